@@ -1,0 +1,3 @@
+export interface Repository {
+  top: string;
+}

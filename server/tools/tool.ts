@@ -1,0 +1,72 @@
+import type { z } from 'zod';
+import type { Repository } from '../git/repository';
+import type { JsonObject } from '../json';
+import type { Limits } from '../limits';
+import type { ActionClass, Evidence, Plan } from './plan';
+
+export interface Progress {
+  phase: string;
+  percent?: number;
+  detail?: string;
+}
+
+export interface RunControl {
+  /** Aborted when an operator presses Stop. Only network commands heed it. */
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+  /** What git said, for the record. */
+  onOutput(text: string): void;
+}
+
+export interface ToolContext {
+  callId: string;
+  agentName: string;
+  limits: Limits;
+  repo: Repository;
+}
+
+export type Description = Omit<Plan, 'digest'> & { evidence?: Evidence };
+
+/** A tool's parameters resolved against the repository as it is now. Making one changes nothing. */
+export interface Draft<Facts, Result> {
+  /** All that decides the outcome and nothing else; the digest is their hash. Long lists go in as a hash. */
+  facts: Facts;
+  /** Skipped when a call is planned again and the facts are the same, so costly reading belongs here. */
+  describe(): Description | Promise<Description>;
+  run(control: RunControl): Promise<Result>;
+}
+
+/** What a call that was cut short left behind. `result` is set only if it plainly happened. */
+export interface Aftermath<Result = JsonObject> {
+  found: string;
+  result?: Result;
+}
+
+export interface Tool<
+  Params extends z.ZodObject = z.ZodObject,
+  Result extends z.ZodObject = z.ZodObject,
+  Facts extends object = object,
+> {
+  /** Written for a model: what it does, when to use it, what to do on each error. */
+  description: string;
+  actionClass: ActionClass;
+  /** Whether it can discard work. */
+  destructive?: boolean;
+  params: Params;
+  result: Result;
+  /** Its own error codes, each with its meaning. */
+  errors: Record<string, string>;
+  plan(params: z.output<Params>, context: ToolContext): Promise<Draft<Facts, z.output<Result>>>;
+  /** After a crash or a stop: compares what is there with the facts. Reads have none. */
+  inspect?(facts: Facts, context: ToolContext): Promise<Aftermath<z.output<Result>>>;
+}
+
+export const defineTool = <Params extends z.ZodObject, Result extends z.ZodObject, Facts extends object>(
+  tool: Tool<Params, Result, Facts>,
+) => tool;
+
+/** Thrown by `run` before it changed anything that matters: the call is planned again and goes back to a person. */
+export class PlanOutdated extends Error {}
+
+/** Thrown by `run` when it was stopped or timed out and may have taken effect: `inspect` decides the status. */
+export class OutcomeUnknown extends Error {}
