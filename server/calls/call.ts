@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rulingSchema } from '../rules/policy';
 import { actionClassSchema, planSchema } from '../tools/plan';
 import { STATUSES } from './status';
 
@@ -16,19 +17,6 @@ export type Decision = z.infer<typeof decisionSchema>;
 
 export const callErrorSchema = z.looseObject({ code: z.string(), message: z.string() });
 export type CallError = z.infer<typeof callErrorSchema>;
-
-/** How the rules answered a plan. */
-export const rulingSchema = z.object({
-  effect: z.enum(['allow', 'ask', 'deny']),
-  approvals: z.number().describe('How many different people must approve'),
-  notOwner: z.boolean().describe("The agent's owner may not approve"),
-  timeoutSeconds: z.number().optional(),
-  rule: z
-    .looseObject({ id: z.string(), author: z.string() })
-    .nullable()
-    .describe('The deciding rule as it stood; null for the default'),
-});
-export type Ruling = z.infer<typeof rulingSchema>;
 
 /** A call as every interface shows it. */
 export const callSchema = z.object({

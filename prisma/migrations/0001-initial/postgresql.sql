@@ -1,0 +1,169 @@
+-- CreateTable
+CREATE TABLE "events" (
+    "seq" INTEGER NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "type" TEXT NOT NULL,
+    "callId" TEXT,
+    "body" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+
+    CONSTRAINT "events_pkey" PRIMARY KEY ("seq")
+);
+
+-- CreateTable
+CREATE TABLE "attachments" (
+    "id" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "content" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "attachments_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "users" (
+    "id" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "disabledAt" TIMESTAMP(3),
+
+    CONSTRAINT "users_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "agents" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "repo" TEXT,
+    "root" TEXT,
+    "maps" TEXT NOT NULL,
+    "owner" TEXT,
+    "lastCloned" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "revokedAt" TIMESTAMP(3),
+
+    CONSTRAINT "agents_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "tokens" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "via" TEXT NOT NULL,
+    "label" TEXT,
+    "userId" TEXT,
+    "agentId" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+
+    CONSTRAINT "tokens_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "calls" (
+    "seq" INTEGER NOT NULL,
+    "id" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "tool" TEXT NOT NULL,
+    "actionClass" TEXT NOT NULL,
+    "agent" TEXT NOT NULL,
+    "repo" TEXT,
+    "branch" TEXT,
+    "remote" TEXT,
+    "node" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "decidedAt" TIMESTAMP(3),
+    "idempotencyKey" TEXT,
+    "searchText" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+
+    CONSTRAINT "calls_pkey" PRIMARY KEY ("seq")
+);
+
+-- CreateTable
+CREATE TABLE "deciders" (
+    "by" TEXT NOT NULL,
+    "callSeq" INTEGER NOT NULL,
+
+    CONSTRAINT "deciders_pkey" PRIMARY KEY ("by","callSeq")
+);
+
+-- CreateTable
+CREATE TABLE "trusted_config" (
+    "id" TEXT NOT NULL,
+    "repo" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "valueHash" TEXT NOT NULL,
+    "trustedBy" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "trusted_config_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "events_callId_seq_idx" ON "events"("callId", "seq");
+
+-- CreateIndex
+CREATE INDEX "events_type_seq_idx" ON "events"("type", "seq");
+
+-- CreateIndex
+CREATE INDEX "attachments_hash_idx" ON "attachments"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "tokens_hash_key" ON "tokens"("hash");
+
+-- CreateIndex
+CREATE INDEX "tokens_userId_idx" ON "tokens"("userId");
+
+-- CreateIndex
+CREATE INDEX "tokens_agentId_idx" ON "tokens"("agentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "calls_id_key" ON "calls"("id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "calls_idempotencyKey_key" ON "calls"("idempotencyKey");
+
+-- CreateIndex
+CREATE INDEX "calls_status_seq_idx" ON "calls"("status", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_tool_seq_idx" ON "calls"("tool", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_actionClass_seq_idx" ON "calls"("actionClass", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_agent_seq_idx" ON "calls"("agent", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_repo_seq_idx" ON "calls"("repo", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_branch_seq_idx" ON "calls"("branch", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_remote_seq_idx" ON "calls"("remote", "seq");
+
+-- CreateIndex
+CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "trusted_config_repo_key_valueHash_key" ON "trusted_config"("repo", "key", "valueHash");
+
+-- AddForeignKey
+ALTER TABLE "tokens" ADD CONSTRAINT "tokens_userId_fkey" FOREIGN KEY ("userId") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "tokens" ADD CONSTRAINT "tokens_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE SET NULL ON UPDATE CASCADE;

@@ -1,0 +1,27 @@
+import { type Prisma, type PrismaClient } from './generated/sqlite/client';
+
+export type Queries = Prisma.TransactionClient;
+
+/** Queries are typed against the SQLite client and run unchanged on both databases. */
+export interface Database {
+  dialect: 'sqlite' | 'postgresql';
+  client: PrismaClient;
+  /** Runs `work` as the only writer, across processes and hosts, and commits durably. */
+  exclusively<Result>(work: (queries: Queries) => Promise<Result>): Promise<Result>;
+  /** False only if it is certain that no other process has committed since this was last asked. */
+  mayHaveChanged(): boolean;
+  /** Calls back soon after another process commits. Only a hint: the tables are the truth. */
+  watch(onChange: () => void): void;
+  close(): Promise<void>;
+}
+
+export interface DatabaseLocation {
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+/** Opens the database and brings it to the current format. */
+export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): Promise<Database> {
+  if (databaseUrl) return (await import('./postgres')).openPostgres(databaseUrl);
+  return (await import('./sqlite')).openSqlite(dataDir);
+}

@@ -1,0 +1,70 @@
+import { closeSync, openSync } from 'node:fs';
+import path from 'node:path';
+import Libsql from 'libsql';
+import { messageOf, SetupError } from '../errors';
+import type { Database } from './database';
+import { PrismaClient } from './generated/sqlite/client';
+import { CREATE_MIGRATIONS_TABLE, missingMigrations } from './migrations';
+import { OneConnectionAdapter } from './sqlite-adapter';
+
+const WATCH_INTERVAL_MS = 200;
+
+export const sqliteFile = (dataDir: string): string => path.join(dataDir, 'countersign.db');
+
+export function openSqlite(dataDir: string): Database {
+  const connection = connect(sqliteFile(dataDir));
+  const client = new PrismaClient({
+    adapter: new OneConnectionAdapter(connection),
+    transactionOptions: { maxWait: 60_000, timeout: 60_000 },
+  });
+  // data_version changes when another connection commits, and costs microseconds to ask.
+  const dataVersion = connection.prepare('PRAGMA data_version').raw(true);
+  const changeDetector = () => {
+    let seen: unknown;
+    return () => {
+      const before = seen;
+      [seen] = dataVersion.get([]) as unknown[];
+      return seen !== before;
+    };
+  };
+  let watcher: NodeJS.Timeout | undefined;
+  return {
+    dialect: 'sqlite',
+    client,
+    exclusively: (work) => client.$transaction(work),
+    mayHaveChanged: changeDetector(),
+    watch(onChange) {
+      const hasChanged = changeDetector();
+      watcher = setInterval(() => hasChanged() && onChange(), WATCH_INTERVAL_MS).unref();
+    },
+    async close() {
+      clearInterval(watcher);
+      await client.$disconnect();
+    },
+  };
+}
+
+function connect(file: string): Libsql.Database {
+  try {
+    closeSync(openSync(file, 'a', 0o600));
+    const connection = new Libsql(file);
+    connection.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+    migrate(connection);
+    return connection;
+  } catch (error) {
+    if (error instanceof SetupError) throw error;
+    throw new SetupError(`Cannot open ${file} (${messageOf(error)}). Check its owner and the disk, or restore a backup.`);
+  }
+}
+
+function migrate(connection: Libsql.Database): void {
+  // With foreign keys on, a table rebuild would null its children's keys; the pragma has no effect after BEGIN.
+  connection.exec(`PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE; ${CREATE_MIGRATIONS_TABLE}`);
+  try {
+    const applied = connection.prepare('SELECT name FROM migrations').pluck().all() as string[];
+    for (const script of missingMigrations('sqlite', applied)) connection.exec(script);
+    connection.exec('COMMIT; PRAGMA foreign_keys = ON');
+  } finally {
+    if (connection.inTransaction) connection.exec('ROLLBACK');
+  }
+}
