@@ -33,7 +33,10 @@ export class AuditLog {
   ) {}
 
   static async open(database: Database): Promise<AuditLog> {
-    const head = await database.client.auditEvent.findFirst({ orderBy: { seq: 'desc' }, select: { seq: true, hash: true } });
+    const head = await database.client.auditEvent.findFirst({
+      orderBy: { seq: 'desc' },
+      select: { seq: true, hash: true },
+    });
     return new AuditLog(database, head ?? EMPTY_HEAD);
   }
 
@@ -112,7 +115,11 @@ export class AuditLog {
     do {
       await nextTurn();
       const waiting = this.catchUps.splice(0);
-      if (waiting.length > 0) await settle(waiting, this.readOthers(this.queries).then(() => []));
+      if (waiting.length > 0)
+        await settle(
+          waiting,
+          this.readOthers(this.queries).then(() => []),
+        );
       if (this.writes.length > 0) await this.commit(this.writes.splice(0, MAX_GROUP));
     } while (this.writes.length + this.catchUps.length > 0);
     this.working = undefined;
@@ -136,7 +143,10 @@ export class AuditLog {
         return results;
       });
     // A failed COMMIT may still have landed, so only a group that failed before it is tried again.
-    const retry = await committed.then(() => false, () => workFailed && group.length > 1);
+    const retry = await committed.then(
+      () => false,
+      () => workFailed && group.length > 1,
+    );
     if (!retry) return settle(group, committed);
     for (const write of group) await this.commit([write]);
   }

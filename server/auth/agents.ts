@@ -16,10 +16,16 @@ const absolutePath = z
   .refine(path.isAbsolute, 'Give an absolute path');
 
 export const newAgentSchema = z.strictObject({
-  name: z.string().trim().regex(/^[a-z0-9][\w.-]{0,63}$/i, 'Use up to 64 letters, digits, dots, dashes and underscores'),
+  name: z
+    .string()
+    .trim()
+    .regex(/^[a-z0-9][\w.-]{0,63}$/i, 'Use up to 64 letters, digits, dots, dashes and underscores'),
   repo: absolutePath.optional().describe('The repository for calls that name none'),
   root: absolutePath.optional().describe('The only folder that the agent may reach'),
-  maps: z.array(z.strictObject({ agentPath: absolutePath, serverPath: absolutePath })).max(32).optional(),
+  maps: z
+    .array(z.strictObject({ agentPath: absolutePath, serverPath: absolutePath }))
+    .max(32)
+    .optional(),
   owner: emailSchema.optional(),
 });
 export type NewAgent = z.infer<typeof newAgentSchema>;

@@ -23,7 +23,10 @@ export class Directory {
 
   constructor(private readonly log: AuditLog) {
     this.holders = log.cached(SUBJECTS, async () => new LRUCache<string, Holder>({ max: 10_000 }));
-    this.agents = log.cached(SUBJECTS, async () => new Map((await listAgents(log.queries)).map((agent) => [agent.name, agent])));
+    this.agents = log.cached(
+      SUBJECTS,
+      async () => new Map((await listAgents(log.queries)).map((agent) => [agent.name, agent])),
+    );
     this.approvers = log.cached(SUBJECTS, async () => {
       const users = await log.queries.user.findMany({ where: { disabledAt: null } });
       return new Set(users.filter(({ role }) => hasRole(role as Role, 'operator')).map(({ email }) => email));

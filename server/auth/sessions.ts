@@ -34,13 +34,20 @@ export class Sessions {
   }
 
   async setUp(secret: string, { email, password }: Credentials): Promise<string> {
-    const spent = new Refusal('forbidden', 'This set-up link is used or out of date. Sign in, or use the link that the server printed last.');
+    const spent = new Refusal(
+      'forbidden',
+      'This set-up link is used or out of date. Sign in, or use the link that the server printed last.',
+    );
     if (sha256(secret) !== sha256(this.setupSecret)) throw spent;
     const passwordHash = await hashPassword(password);
     return this.log.write(async (transaction) => {
       if (!(await this.needsSetup(transaction.queries))) throw spent;
       const actor = { kind: 'user', name: email, via: 'setup-link' } as const;
-      return startSession(transaction, await addUser(transaction, actor, { email, role: 'admin', passwordHash }), 'password');
+      return startSession(
+        transaction,
+        await addUser(transaction, actor, { email, role: 'admin', passwordHash }),
+        'password',
+      );
     });
   }
 
@@ -66,7 +73,8 @@ export class Sessions {
   async signOut(person: Person): Promise<void> {
     await this.log.write(async (transaction) => {
       const { count } = await transaction.queries.token.deleteMany({ where: { id: person.tokenId, kind: 'session' } });
-      if (count > 0) transaction.append({ type: 'session.ended', actor: actorOf(person), data: { id: person.tokenId } });
+      if (count > 0)
+        transaction.append({ type: 'session.ended', actor: actorOf(person), data: { id: person.tokenId } });
     });
   }
 }

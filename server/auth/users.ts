@@ -20,7 +20,11 @@ export async function requireUser(queries: Queries, email: string) {
   return user;
 }
 
-export async function addUser(transaction: Transaction, actor: Actor, user: { email: string; role: Role; passwordHash?: string }) {
+export async function addUser(
+  transaction: Transaction,
+  actor: Actor,
+  user: { email: string; role: Role; passwordHash?: string },
+) {
   const { email, role } = user;
   if (await transaction.queries.user.findUnique({ where: { email } })) {
     throw new Refusal('already-exists', `${email} is already a user.`);

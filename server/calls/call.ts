@@ -10,7 +10,11 @@ export const decisionSchema = z.object({
   by: z.string().describe("A person's email, or rule:ID"),
   at: z.iso.datetime(),
   via: z.string().describe('How the person signed in (password, oidc, token), or rule'),
-  digest: z.string().describe('The plan that was decided; an approval of another plan is void'),
+  digest: z.string().describe('The plan that was decided'),
+  void: z
+    .boolean()
+    .optional()
+    .describe('An approval that no longer counts: the plan, the rules or the approver changed'),
   comment: z.string().optional(),
 });
 export type Decision = z.infer<typeof decisionSchema>;

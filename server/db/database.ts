@@ -1,4 +1,4 @@
-import { type Prisma, type PrismaClient } from './generated/sqlite/client';
+import type { Prisma, PrismaClient } from './generated/sqlite/client';
 
 export type Queries = Prisma.TransactionClient;
 

@@ -12,5 +12,8 @@ export function missingMigrations(dialect: 'sqlite' | 'postgresql', applied: str
   if (unknown) throw new SetupError(`The database was written by a newer Countersign (${unknown}). Upgrade this one.`);
   return known
     .filter((name) => !applied.includes(name))
-    .map((name) => `${readFileSync(`${folder}/${name}/${dialect}.sql`, 'utf8')}\nINSERT INTO migrations VALUES ('${name}');`);
+    .map(
+      (name) =>
+        `${readFileSync(`${folder}/${name}/${dialect}.sql`, 'utf8')}\nINSERT INTO migrations VALUES ('${name}');`,
+    );
 }

@@ -43,7 +43,11 @@ async function migrate(connectionString: string): Promise<void> {
   try {
     await connection.query(`BEGIN; SELECT pg_advisory_xact_lock(${WRITER_LOCK}); ${CREATE_MIGRATIONS_TABLE}`);
     const { rows } = await connection.query<{ name: string }>('SELECT name FROM migrations');
-    for (const script of missingMigrations('postgresql', rows.map(({ name }) => name))) await connection.query(script);
+    for (const script of missingMigrations(
+      'postgresql',
+      rows.map(({ name }) => name),
+    ))
+      await connection.query(script);
     await connection.query('COMMIT');
   } finally {
     await connection.end();

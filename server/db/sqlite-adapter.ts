@@ -39,7 +39,8 @@ function prepare(connection: Libsql.Database, sql: string) {
   const statement = connection.prepare(sql);
   const described = statement.columns();
   const shape = { columns: described.map(({ name }) => name), columnTypes: described.map(({ type }) => type ?? '') };
-  if (described.length === 0) return (args: unknown[]) => ({ ...shape, rows: [], rowsAffected: statement.run(args).changes });
+  if (described.length === 0)
+    return (args: unknown[]) => ({ ...shape, rows: [], rowsAffected: statement.run(args).changes });
   statement.raw(true);
   return (args: unknown[]) => ({ ...shape, rows: statement.all(args), rowsAffected: 0 });
 }

@@ -53,7 +53,9 @@ function connect(file: string): Libsql.Database {
     return connection;
   } catch (error) {
     if (error instanceof SetupError) throw error;
-    throw new SetupError(`Cannot open ${file} (${messageOf(error)}). Check its owner and the disk, or restore a backup.`);
+    throw new SetupError(
+      `Cannot open ${file} (${messageOf(error)}). Check its owner and the disk, or restore a backup.`,
+    );
   }
 }
 

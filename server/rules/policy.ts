@@ -15,7 +15,8 @@ export const rulingSchema = z.object({
 });
 export type Ruling = z.infer<typeof rulingSchema>;
 
-export const isStrict = (ruling: Ruling): boolean => ruling.effect === 'ask' && (ruling.approvals > 1 || ruling.notOwner);
+export const isStrict = (ruling: Ruling): boolean =>
+  ruling.effect === 'ask' && (ruling.approvals > 1 || ruling.notOwner);
 
 /** What rules are matched against. */
 export interface Subject {
@@ -35,7 +36,12 @@ export interface Policy {
 
 export function openPolicy(_log: AuditLog): Policy {
   return {
-    decide: async ({ actionClass }) => ({ effect: actionClass === 'vcs.read' ? 'allow' : 'ask', approvals: 1, notOwner: false, rule: null }),
+    decide: async ({ actionClass }) => ({
+      effect: actionClass === 'vcs.read' ? 'allow' : 'ask',
+      approvals: 1,
+      notOwner: false,
+      rule: null,
+    }),
     isPaused: async () => false,
   };
 }

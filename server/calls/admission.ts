@@ -1,0 +1,85 @@
+import type { Actor } from '../audit/event';
+import { Refusal, type ToolError } from '../errors';
+import type { Planned, Site, ToolRequest } from '../tools/toolbox';
+import type { Decision } from './call';
+import type { Gate } from './gate';
+import { asToolError, propose } from './planning';
+import type { CallRecord, Opening } from './record';
+import type { Runner } from './runner';
+import { isHeld, isRevoked } from './standing';
+import { failed, type Proposal, proposed, ruled, systemActor } from './steps';
+
+/** A call on its way into the log. */
+export interface Candidate {
+  request: ToolRequest;
+  actor: Actor;
+  fields: Omit<Opening, 'status' | 'node' | 'tool' | 'params'>;
+  /** Looks at the plan before anything is recorded, and may throw to refuse the request. */
+  review?(proposal: Proposal): ((now: Date) => Decision[]) | undefined;
+  /** Fails the call even though it can be planned. */
+  objection?: ToolError;
+}
+
+const openingOf = (gate: Gate, { request, fields }: Candidate) => ({
+  tool: request.tool,
+  params: request.params,
+  node: gate.node,
+  ...fields,
+});
+
+export function recordFailure(gate: Gate, candidate: Candidate, error: unknown, site?: Site): Promise<CallRecord> {
+  const { request, actor } = candidate;
+  const patch = {
+    ...openingOf(gate, candidate),
+    repo: site?.repo,
+    ...failed(asToolError(gate, request.callId, error)),
+  };
+  return gate.store.create(request.callId, () => [{ name: 'submitted', actor, patch }]);
+}
+
+/** Plans and records a call. One that needs nobody else's word starts at once, under the lock that it was planned under. */
+export function admit(gate: Gate, runner: Runner, candidate: Candidate, site: Site): Promise<CallRecord> {
+  const { callId } = candidate.request;
+  const isRead = candidate.fields.actionClass === 'vcs.read';
+  // Behind a long push, a call is planned without the lock so that a person sees it now, and again before it runs.
+  const lock = !isRead && runner.locks.isFree(site.lockKey) ? runner.locks.acquire(site.lockKey) : undefined;
+  const entered = enter(gate, candidate, site, () => (isRead || lock !== undefined) && !runner.isDraining);
+  runner.claim(callId, async () => {
+    const { record, planned } = await entered.catch(() => ({ record: undefined, planned: undefined }));
+    try {
+      if (record?.status === 'running' && planned) await runner.run(record, planned);
+    } finally {
+      (await lock)?.();
+    }
+  });
+  return entered.then(({ record }) => record);
+}
+
+async function enter(
+  gate: Gate,
+  candidate: Candidate,
+  site: Site,
+  mayStart: () => boolean,
+): Promise<{ record: CallRecord; planned?: Planned }> {
+  const { request, actor } = candidate;
+  const call = { undoOf: null, ...openingOf(gate, candidate), ...site };
+  let planned: Planned;
+  let proposal: Proposal;
+  try {
+    planned = await gate.toolbox.plan(request, site);
+    if (candidate.objection) throw candidate.objection;
+    proposal = await propose(gate, call, planned);
+  } catch (error) {
+    return { record: await recordFailure(gate, candidate, error, site) };
+  }
+  const decisionsAt = candidate.review?.(proposal);
+  if (await isRevoked(gate, call)) throw new Refusal('unauthenticated', 'The agent was revoked.');
+  const startsNow = mayStart() && !(await isHeld(gate, call));
+  const record = await gate.store.create(request.callId, (transaction) => {
+    const verdict = ruled(proposal.ruling, planned.digest, decisionsAt?.(transaction.now) ?? [], transaction.now);
+    const submitted = { name: 'submitted', actor, patch: { ...call, ...proposed(proposal, transaction), ...verdict } };
+    if (verdict.status !== 'approved' || !startsNow) return [submitted];
+    return [submitted, { actor: systemActor(gate.node), patch: { status: 'running' } }];
+  });
+  return { record, planned };
+}

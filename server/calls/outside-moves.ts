@@ -1,0 +1,5 @@
+import type { Stop } from '../repeat';
+
+export function watchRepositories(_gate: object, _runner: object): Stop {
+  return async () => {};
+}

@@ -1,0 +1,194 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Transaction } from '../audit/transaction';
+import { messageOf, ToolError } from '../errors';
+import { OutcomeUnknown, PlanOutdated } from '../tools/tool';
+import type { Planned } from '../tools/toolbox';
+import type { Activity } from './activity';
+import type { Gate } from './gate';
+import { inspected, OutputTail, succeeded } from './outcome';
+import { asToolError, propose, toolRequestOf } from './planning';
+import type { CallRecord, Patch } from './record';
+import { RepositoryLocks } from './repository-locks';
+import { recheck } from './standing';
+import { failed, proposed, ruled, systemActor, voidApprovals } from './steps';
+import type { Step } from './store';
+
+const RECORD_RETRY_MS = 500;
+
+type NextSteps = (transaction: Transaction, record: CallRecord) => (Omit<Step, 'actor'> | undefined)[];
+
+const just =
+  (patch: Patch): NextSteps =>
+  () => [{ patch }];
+
+/** Runs this host's approved calls. Git starts only after `running` is on disk, and only the claim's holder writes that. */
+export class Runner {
+  readonly locks = new RepositoryLocks();
+  private readonly claims = new Map<string, Promise<void>>();
+  private readonly stops = new Map<string, AbortController>();
+  private draining = false;
+
+  constructor(
+    private readonly gate: Gate,
+    private readonly activity: Activity,
+  ) {
+    gate.open.onStatus(({ id, status }) => status === 'approved' && this.takeUp(id));
+    gate.log.subscribe(
+      ({ type, callId }) => type === 'call.stop-requested' && callId && this.stops.get(callId)?.abort(),
+    );
+  }
+
+  get isDraining(): boolean {
+    return this.draining;
+  }
+
+  /** Starts an approved call, or settles a running one that nobody here is running. */
+  takeUp(id: string): void {
+    if (this.draining || this.claims.has(id) || this.gate.open.get(id)?.node !== this.gate.node) return;
+    this.claim(id, async () => {
+      // The commit that woke us may hold further steps.
+      await Promise.resolve();
+      const { actionClass, lockKey } = await this.gate.store.get(id);
+      const release = actionClass === 'vcs.read' || !lockKey ? undefined : await this.locks.acquire(lockKey);
+      try {
+        const record = await this.gate.store.get(id);
+        if (record.status === 'approved' && !this.draining) await this.start(record);
+        if (record.status === 'running') {
+          await this.record(
+            record,
+            just(await inspected(this.gate, record, 'The server stopped while the call was running.')),
+          );
+        }
+      } finally {
+        release?.();
+      }
+    });
+  }
+
+  /** Keeps `takeUp` off the call while `work` runs. */
+  claim(id: string, work: () => Promise<void>): void {
+    const seen = this.gate.open.get(id)?.status;
+    const finished = work().then(
+      () => {
+        this.claims.delete(id);
+        // Recorded as approved while claimed. One that was approved before is held, and the sweep looks after it.
+        if (seen !== 'approved' && this.gate.open.get(id)?.status === 'approved') this.takeUp(id);
+      },
+      (err) => {
+        this.claims.delete(id);
+        this.gate.logger.error({ err, callId: id }, 'a call could not go on; it will be taken up again');
+      },
+    );
+    this.claims.set(id, finished);
+  }
+
+  /** Runs a call that is recorded as `running`. The caller holds its claim and its repository's lock. */
+  async run(record: CallRecord, planned: Planned): Promise<void> {
+    const { id } = record;
+    const stop = new AbortController();
+    const output = new OutputTail(this.gate.limits.maxResultBytes / 2);
+    this.stops.set(id, stop);
+    const outcome = await planned
+      .run({ signal: stop.signal, onOutput: output.add, onProgress: (progress) => this.activity.report(id, progress) })
+      .then(
+        (result) => {
+          const patch = succeeded(record, result);
+          if (patch.returned) this.activity.holdReadResult(id, result, patch.returned.bytes);
+          return just(patch);
+        },
+        (error) => this.afterError(record, error),
+      )
+      .finally(() => this.stops.delete(id));
+    await this.record(record, (transaction, current) =>
+      outcome(transaction, current).map(
+        (step) => step && { ...step, patch: { ...output.attachTo(transaction), ...step.patch } },
+      ),
+    );
+  }
+
+  /** Starts nothing more, and resolves when what has started is recorded. Network calls are stopped after `graceMs`. */
+  async drain(graceMs: number): Promise<void> {
+    this.draining = true;
+    const deadline = setTimeout(() => {
+      for (const stop of this.stops.values()) stop.abort();
+    }, graceMs);
+    while (this.claims.size > 0) await Promise.all(this.claims.values());
+    clearTimeout(deadline);
+  }
+
+  private async start(approved: CallRecord): Promise<void> {
+    const fresh = await this.planAgain(approved);
+    if (!('planned' in fresh)) return void (await this.advance(approved, fresh.failure));
+    const record = fresh.changed ? await this.advance(approved, fresh.changed) : approved;
+    if (record?.status !== 'approved') return;
+    const patch = await recheck(this.gate, record);
+    if (patch === 'held' || this.draining) return;
+    const started = await this.advance(record, just(patch));
+    if (started?.status === 'running') await this.run(started, fresh.planned);
+  }
+
+  private async planAgain(
+    record: CallRecord,
+  ): Promise<{ planned: Planned; changed?: NextSteps } | { failure: NextSteps }> {
+    const request = await toolRequestOf(this.gate, record);
+    const failure = (error: unknown) => ({ failure: just(failed(asToolError(this.gate, record.id, error))) });
+    const planned = await this.gate.toolbox.plan(...request).catch(failure);
+    if ('failure' in planned) return planned;
+    if (planned.digest === record.plan?.digest) return { planned };
+    const proposal = await propose(this.gate, record, planned).catch(failure);
+    if ('failure' in proposal) return proposal;
+    const changed: NextSteps = (transaction, current) => {
+      const decisions = voidApprovals(current.decisions);
+      const reopened = { status: 'pending', previousPlan: current.plan, decisions, decidedAt: null } as const;
+      const byRule = ruled(proposal.ruling, planned.digest, decisions, transaction.now);
+      return [
+        { name: 'replanned', patch: { ...proposed(proposal, transaction), ...reopened } },
+        byRule.status === 'pending' ? undefined : { patch: byRule },
+      ];
+    };
+    return { planned, changed };
+  }
+
+  private async afterError(record: CallRecord, error: unknown): Promise<NextSteps> {
+    if (error instanceof PlanOutdated) {
+      const fresh = await this.planAgain(record);
+      if ('failure' in fresh) return fresh.failure;
+      return fresh.changed ?? just(failed(new ToolError('git-error', error.message)));
+    }
+    if (error instanceof ToolError) return just(failed(error));
+    const cause = error instanceof OutcomeUnknown ? error : asToolError(this.gate, record.id, error);
+    return just(await inspected(this.gate, record, messageOf(cause)));
+  }
+
+  /** Takes the steps unless the call has moved on since `seen`, and then answers with nothing. */
+  private async advance(seen: CallRecord, next: NextSteps): Promise<CallRecord | undefined> {
+    return this.gate.log.write(async (transaction) => {
+      let moved = false;
+      const record = await this.gate.store.changeIn(transaction, seen.id, (current) => {
+        moved = current.status !== seen.status || (current.status === 'approved' && current.version !== seen.version);
+        const actor = systemActor(this.gate.node);
+        return moved ? [] : next(transaction, current).flatMap((step) => (step ? [{ ...step, actor }] : []));
+      });
+      if (!moved && record.tool === 'git_clone' && record.status === 'succeeded') {
+        await transaction.queries.agent.updateMany({
+          where: { name: record.agent },
+          data: { lastCloned: record.repo },
+        });
+      }
+      return moved ? undefined : record;
+    });
+  }
+
+  /** Git has run, so its outcome is held until the database takes it. If the server stops first, recovery looks again. */
+  private async record(record: CallRecord, outcome: NextSteps): Promise<void> {
+    for (let tries = 0; ; tries++) {
+      try {
+        return void (await this.advance(record, outcome));
+      } catch (err) {
+        if (this.draining) throw err;
+        if (tries === 0) this.gate.logger.error({ err, callId: record.id }, 'an outcome could not be recorded yet');
+        await sleep(RECORD_RETRY_MS);
+      }
+    }
+  }
+}
