@@ -31,6 +31,7 @@ const DRAIN_MS = 30_000;
 
 export interface RunningServer {
   services: Services;
+  port: number;
   /** Lets running calls finish, then closes everything. */
   stop(): Promise<void>;
 }
@@ -67,8 +68,8 @@ export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Prom
   continueSamples(gate, submissions);
 
   const http = createServer({ keepAliveTimeout: 65_000 });
-  const address = await listen(http, settings);
-  const publicUrl = settings.publicUrl ?? address;
+  const port = await listen(http, settings);
+  const publicUrl = settings.publicUrl ?? localUrl(settings.host, port);
   const services = { ...gate, settings, publicUrl, activity, runner, submissions, sessions: new Sessions(log) };
   http.on('request', createHandler(services));
 
@@ -83,6 +84,7 @@ export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Prom
 
   return {
     services,
+    port,
     async stop() {
       http.close();
       await runner.drain(DRAIN_MS);
@@ -95,12 +97,16 @@ export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Prom
   };
 }
 
-async function listen(http: Server, { port, host }: Settings): Promise<string> {
+async function listen(http: Server, { port, host }: Settings): Promise<number> {
   await once(http.listen(port, host), 'listening').catch((error) => {
     if (systemErrorCode(error) === 'EADDRINUSE')
       throw new SetupError(`Port ${port} is taken. Stop what uses it, or choose another with --port.`);
     throw new SetupError(`Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another --host or --port.`);
   });
+  return (http.address() as AddressInfo).port;
+}
+
+function localUrl(host: string, port: number): string {
   const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${(http.address() as AddressInfo).port}`;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
 }

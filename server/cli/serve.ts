@@ -9,11 +9,12 @@ export const command = addSettings(new Command('serve'), settingsSchema)
   .action(async (_options, self: Command) => {
     const settings = readSettings(self, settingsSchema);
     const signalled = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
-    const { services, stop } = await (await import('../server')).startServer(settings, process.env);
+    const { services, port, stop } = await (await import('../server')).startServer(settings, process.env);
     const { publicUrl, sessions } = services;
-    print(`Countersign is running at ${publicUrl}`);
+    const needsSetup = await sessions.needsSetup();
+    print(`Countersign is listening on port ${port}: ${publicUrl}`);
     print(`Workspace: ${services.settings.workspace.join(', ')}`);
-    if (await sessions.needsSetup())
+    if (needsSetup)
       print(`\nOpen this link to create the first admin:\n${publicUrl}/setup#token=${sessions.setupSecret}\n`);
     await signalled;
     await stop();
