@@ -11,6 +11,7 @@ interface EntryCardProps {
 export function EntryCard({ title, description, children }: EntryCardProps) {
   return (
     <main className="mx-auto flex min-h-dvh w-full max-w-sm flex-col items-center justify-center gap-6 px-4 pt-8 pb-[14dvh]">
+      <title>{`${title} · Countersign`}</title>
       <Logo />
       <div className="flex w-full flex-col gap-5 rounded-xl border bg-surface p-6 shadow-xs">
         <div>

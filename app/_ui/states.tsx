@@ -1,4 +1,4 @@
-import { CircleAlert, type LucideIcon, WifiOff } from 'lucide-react';
+import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
 import { Untrusted } from './untrusted';
@@ -55,18 +55,12 @@ export function LoadingState({ rows = 4 }: { rows?: number }) {
 interface Query<Data> {
   data: Data | undefined;
   error: { message: string } | null;
-  isPaused: boolean;
   refetch(): unknown;
 }
 
-/** A query's data, or else its loading, offline or error state. */
+/** A query's data, or else its loading or error state. */
 export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ReactNode }) {
   if (query.data !== undefined) return children(query.data);
   if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
-  if (!query.isPaused) return <LoadingState />;
-  return (
-    <EmptyState icon={WifiOff} title="You are offline">
-      This loads as soon as the connection is back.
-    </EmptyState>
-  );
+  return <LoadingState />;
 }
