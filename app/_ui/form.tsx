@@ -29,7 +29,7 @@ export function Select({ className, ...props }: ComponentProps<'select'>) {
 export function Checkbox({ label, ...props }: ComponentProps<'input'> & { label: ReactNode }) {
   return (
     <label className="flex items-center gap-2">
-      <input type="checkbox" className="size-3.5 shrink-0 accent-primary" {...props} />
+      <input type="checkbox" className="checkbox" {...props} />
       {label}
     </label>
   );

@@ -21,7 +21,7 @@ function FirstAdminForm({ token }: { token: string }) {
       <Field label="Email">
         <Input name="email" type="email" autoComplete="username" required autoFocus />
       </Field>
-      <Field label="Password" hint="At least 10 characters.">
+      <Field label="Password" hint="At least 8 characters.">
         <Input name="password" type="password" autoComplete="new-password" required />
       </Field>
       <FormError error={setup.error} />
