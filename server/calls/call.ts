@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { rulingSchema } from '../rules/policy';
+import { rulingSchema } from '../rules/ruling';
 import { actionClassSchema, planSchema } from '../tools/plan';
 import { STATUSES } from './status';
 

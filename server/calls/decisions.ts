@@ -2,24 +2,38 @@ import type { Actor } from '../audit/event';
 import { type Agent, markRevoked } from '../auth/agents';
 import { actorOf, type Person } from '../auth/principal';
 import { Refusal } from '../errors';
+import { type GrantTerms, grantFrom } from '../rules/grants';
+import type { Rule } from '../rules/rule';
+import { addRule } from '../rules/rulebook';
+import { ONE_PERSON } from '../rules/ruling';
 import type { Gate } from './gate';
-import { agentBehind } from './planning';
+import { agentBehind, rulingFor } from './planning';
 import type { CallRecord } from './record';
 import { canMove, type Status } from './status';
 import { approversOf, cancelled, decisionBy, hasExpired, REVOKED, ruled } from './steps';
+import type { Change } from './store';
 
 function requireMove(record: CallRecord, to: Status): void {
   if (!canMove(record.status, to)) throw new Refusal('already-decided', `The call is already ${record.status}.`);
 }
 
-export async function approve(gate: Gate, person: Person, input: { id: string; digest: string; comment?: string }) {
-  const { id, digest, comment } = input;
-  const owner = (await agentBehind(gate, await gate.store.get(id)))?.owner;
-  return gate.store.change(id, (record, { now }) => {
-    const { ruling } = record;
+interface Approval {
+  id: string;
+  digest: string;
+  comment?: string;
+}
+
+/** Checks an approval against the rules as they are now, and gives the change that records it. */
+async function approvalBy(gate: Gate, person: Person, { id, digest, comment }: Approval): Promise<Change> {
+  const seen = await gate.store.get(id);
+  const owner = (await agentBehind(gate, seen))?.owner;
+  const current = seen.plan && (await rulingFor(gate, seen, seen.plan));
+  // A rule that has come to deny the call does so in the check before it runs.
+  const ruling = current?.effect === 'ask' ? current : ONE_PERSON;
+  return (record, { now }) => {
     requireMove(record, 'approved');
     if (hasExpired(record, now)) throw new Refusal('already-decided', 'The call has expired.');
-    if (!ruling || record.plan?.digest !== digest) {
+    if (record.plan?.digest !== digest) {
       throw new Refusal('plan-changed', 'That digest is not of the current plan. Review the plan and approve again.');
     }
     if (ruling.notOwner && person.email === owner) {
@@ -28,12 +42,27 @@ export async function approve(gate: Gate, person: Person, input: { id: string; d
         "A rule says that the agent's owner may not approve this call. Ask another operator.",
       );
     }
-    if (approversOf(record.decisions).includes(person.email)) {
+    const approvers = approversOf(record.decisions);
+    if (approvers.includes(person.email) && approvers.length < ruling.approvals) {
       throw new Refusal('already-decided', 'You have approved this call already; it needs another person.');
     }
     const decisions = [...record.decisions, decisionBy(person, { verdict: 'approve', digest, comment }, now)];
-    const patch = ruled(ruling, digest, decisions, now);
+    const patch = { ruling, ...ruled(ruling, digest, decisions, now) };
     return [{ name: patch.status === 'pending' ? 'approval-added' : undefined, actor: actorOf(person), patch }];
+  };
+}
+
+export async function approve(gate: Gate, person: Person, approval: Approval): Promise<CallRecord> {
+  return gate.store.change(approval.id, await approvalBy(gate, person, approval));
+}
+
+/** Approves a call and grants more of its kind, both or neither. */
+export async function approveAndGrant(gate: Gate, person: Person, input: Approval & GrantTerms): Promise<Rule> {
+  const approval = await approvalBy(gate, person, input);
+  return gate.log.write(async (transaction) => {
+    const { id, plan, repo, undoOf, ...call } = await gate.store.changeIn(transaction, input.id, approval);
+    if (!plan || !repo || undoOf) throw new Refusal('invalid-params', "A grant is made from an agent's call.");
+    return addRule(transaction, actorOf(person), grantFrom({ ...call, plan, repo }, input, transaction.now), id);
   });
 }
 

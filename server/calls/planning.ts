@@ -1,6 +1,6 @@
 import type { Agent } from '../auth/agents';
 import { messageOf, ToolError } from '../errors';
-import { isStrict, type Ruling } from '../rules/policy';
+import { isStrict, ONE_PERSON, type Ruling } from '../rules/ruling';
 import type { Plan } from '../tools/plan';
 import type { Planned, Site, ToolRequest } from '../tools/toolbox';
 import type { Gate } from './gate';
@@ -8,8 +8,6 @@ import type { CallRecord } from './record';
 import type { Proposal } from './steps';
 
 type Asked = Pick<CallRecord, 'agent' | 'tool' | 'actionClass' | 'repo' | 'undoOf'>;
-
-const ONE_PERSON: Ruling = { effect: 'ask', approvals: 1, notOwner: false, rule: null };
 
 /** The agent's call that an undo, or an undo of an undo, goes back to. */
 async function undoneCall(gate: Gate, id: string): Promise<CallRecord> {

@@ -2,7 +2,7 @@ import type { Actor } from '../audit/event';
 import type { Transaction } from '../audit/transaction';
 import type { Person } from '../auth/principal';
 import type { ToolError } from '../errors';
-import type { Ruling } from '../rules/policy';
+import type { Ruling } from '../rules/ruling';
 import type { Evidence, Plan } from '../tools/plan';
 import type { Decision } from './call';
 import type { CallRecord, Patch } from './record';
@@ -54,10 +54,12 @@ export const decisionBy = (
 });
 
 /** The people whose approval of the current plan stands. */
-export const approversOf = (decisions: Decision[]): string[] =>
-  decisions
-    .filter((decision) => decision.verdict === 'approve' && decision.via !== 'rule' && !decision.void)
-    .map(({ by }) => by);
+export function approversOf(decisions: Decision[]): string[] {
+  const standing = decisions.filter(
+    (decision) => decision.verdict === 'approve' && decision.via !== 'rule' && !decision.void,
+  );
+  return [...new Set(standing.map(({ by }) => by))];
+}
 
 /** Voids every approval but those of `kept`. */
 export const voidApprovals = (decisions: Decision[], kept: string[] = []): Decision[] =>
@@ -81,7 +83,7 @@ export function ruled(
     ? [...earlier, { verdict, by: `rule:${rule.id}`, via: 'rule', at, digest }]
     : earlier;
   if (effect === 'allow') return { status: 'approved', decisions };
-  const reason = typeof rule?.description === 'string' ? `: ${rule.description}` : '';
+  const reason = rule?.description ? `: ${rule.description}` : '';
   const message = `Denied by rule ${rule?.id}${reason}. Do not retry it; tell the user what you needed.`;
   return { status: 'denied', decisions, error: { code: 'denied', message } };
 }
