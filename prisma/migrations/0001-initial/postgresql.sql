@@ -105,6 +105,28 @@ CREATE TABLE "trusted_config" (
     CONSTRAINT "trusted_config_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "rules" (
+    "id" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "definition" TEXT NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+    "fromCall" TEXT,
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "rules_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "pauses" (
+    "agent" TEXT NOT NULL,
+    "pausedBy" TEXT NOT NULL,
+    "pausedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "pauses_pkey" PRIMARY KEY ("agent")
+);
+
 -- CreateIndex
 CREATE INDEX "events_callId_seq_idx" ON "events"("callId", "seq");
 

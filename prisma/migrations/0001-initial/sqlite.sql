@@ -93,6 +93,24 @@ CREATE TABLE "trusted_config" (
     "createdAt" DATETIME NOT NULL
 );
 
+-- CreateTable
+CREATE TABLE "rules" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "position" INTEGER NOT NULL,
+    "definition" TEXT NOT NULL,
+    "expiresAt" DATETIME,
+    "fromCall" TEXT,
+    "author" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "pauses" (
+    "agent" TEXT NOT NULL PRIMARY KEY,
+    "pausedBy" TEXT NOT NULL,
+    "pausedAt" DATETIME NOT NULL
+);
+
 -- CreateIndex
 CREATE INDEX "events_callId_seq_idx" ON "events"("callId", "seq");
 
