@@ -37,7 +37,6 @@ export function createHandler(services: Services): RequestListener {
     if (pathname === '/mcp') return (await import('./mcp/endpoint')).serveMcp(context);
     if (pathname === '/healthz') return serveHealth(context);
     if (pathname === '/metrics') return (await import('./metrics')).serveMetrics(context);
-    if (pathname.startsWith('/api/oidc/')) return (await import('./oidc')).serveOidc(context);
     if (!pathname.startsWith(TRPC_PREFIX))
       throw new Refusal('not-found', `There is no such route. REST is under ${REST_PREFIX}.`);
     return nodeHTTPRequestHandler({

@@ -32,7 +32,9 @@ export async function serveRest(context: Context, pathname: string, query: strin
     throw new Refusal('method-not-allowed', `This route takes ${allowed}.`);
   }
   const getRawInput = async () => ({
-    ...Object.fromEntries([...new URLSearchParams(query)].filter(([, value]) => value !== '')),
+    ...Object.fromEntries(
+      [...new URLSearchParams(query)].filter(([name, value]) => value !== '' && name !== 'sessionKey'),
+    ),
     ...(await readBody(context)),
     ...pathParameters(route.pattern, pathname),
   });
