@@ -67,10 +67,10 @@ export function CallView({ id, inBulk, onDecided }: CallViewProps) {
           )}
           <AgentWords call={call} />
           <Loaded query={detail}>
-            {({ timeline, output }) => (
+            {(loaded) => (
               <>
-                <Timeline events={timeline} />
-                <RawDetails call={call} output={output} />
+                <Timeline events={loaded.timeline} />
+                <RawDetails {...loaded} />
               </>
             )}
           </Loaded>

@@ -31,7 +31,7 @@ export function Cautions({ call, detail }: { call: Call; detail: CallDetail }) {
           The agent reports that it ran these hooks itself: <Untrusted text={call.hooksRun.join(', ')} mono />
         </Notice>
       )}
-      {!agentWaiting && !call.undoOf && (
+      {agentWaiting === false && (
         <Notice icon={Unplug}>
           The agent has stopped waiting. An approved call still runs, but the agent may not notice.
         </Notice>

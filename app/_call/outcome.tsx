@@ -1,4 +1,4 @@
-import { Undo2 } from 'lucide-react';
+import { Pause, Undo2 } from 'lucide-react';
 import type { Call } from '../../server/calls/call';
 import { CallLink } from '../_ui/call-link';
 import { Notice } from '../_ui/notice';
@@ -23,7 +23,7 @@ function Failure({ call, error }: { call: Call; error: NonNullable<Call['error']
           ))}
         </ul>
       )}
-      {error.code === 'unsafe-repo' && <TrustConfig call={call} error={error} />}
+      {error.code === 'unsafe-repo' && <TrustConfig callId={call.id} error={error} />}
     </Notice>
   );
 }
@@ -52,6 +52,11 @@ function UndoLink({ id, children }: { id: string; children: string }) {
 export function Outcome({ call, detail }: { call: Call; detail: CallDetail | undefined }) {
   return (
     <>
+      {detail?.held && call.status === 'approved' && (
+        <Notice tone="warning" icon={Pause} title="Paused">
+          This call is approved. It runs when its agent is resumed, unless it expires first.
+        </Notice>
+      )}
       {call.status === 'running' && <RunProgress call={call} loaded={detail?.progress} />}
       {call.status === 'succeeded' && <Success call={call} />}
       {call.error && <Failure call={call} error={call.error} />}

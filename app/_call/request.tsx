@@ -1,8 +1,10 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Call } from '../../server/calls/call';
+import { plural } from '../_ui/format';
 import { Card, Facts, Section } from '../_ui/page-layout';
 import { Untrusted } from '../_ui/untrusted';
+import type { CallDetail } from './use-review';
 
 export function AgentWords({ call }: { call: Call }) {
   return (
@@ -39,7 +41,7 @@ const asTerminalShows = (output: string) =>
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
     .join('\n');
 
-export function RawDetails({ call, output }: { call: Call; output: string | null }) {
+export function RawDetails({ call, output, returned }: CallDetail) {
   return (
     <Card className="divide-y overflow-hidden">
       <Disclosure title="Request">
@@ -51,6 +53,7 @@ export function RawDetails({ call, output }: { call: Call; output: string | null
             ['Plan digest', code(call.plan?.digest)],
             ['Rule', code(call.ruling && (call.ruling.rule?.id ?? 'the default'))],
             ['Host', code(call.node)],
+            ['Returned', code(returned && `${plural(returned.bytes, 'byte')}, SHA-256 ${returned.hash}`)],
           ]}
         />
       </Disclosure>

@@ -22,9 +22,17 @@ export function RunProgress({ call, loaded }: { call: Call; loaded: Progress | n
           {detail && <Untrusted text={detail} truncate className="flex-1 text-muted text-xs" />}
           {percent !== undefined && <span className="ml-auto tabular-nums">{percent}%</span>}
         </p>
-        <div role="progressbar" aria-label="Progress" aria-valuenow={percent} className="h-1.5 overflow-hidden rounded-full bg-hover">
+        <div
+          role="progressbar"
+          aria-label="Progress"
+          aria-valuenow={percent}
+          className="h-1.5 overflow-hidden rounded-full bg-hover"
+        >
           <div
-            className={clsx('h-full bg-primary transition-[width]', percent === undefined && 'opacity-40 motion-safe:animate-pulse')}
+            className={clsx(
+              'h-full bg-primary transition-[width]',
+              percent === undefined && 'opacity-40 motion-safe:animate-pulse',
+            )}
             style={{ width: `${percent ?? 100}%` }}
           />
         </div>

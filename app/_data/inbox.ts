@@ -7,7 +7,8 @@ export const isUnfinished = (call: Call): boolean => call.finishedAt === null;
 
 /** A local call that a rule allowed is over in a moment, and would only make the queue flicker. */
 const belongsInQueue = (call: Call) =>
-  call.status === 'pending' || (isUnfinished(call) && (call.ruling?.effect === 'ask' || call.actionClass === 'vcs.remote'));
+  call.status === 'pending' ||
+  (isUnfinished(call) && (call.ruling?.effect === 'ask' || call.actionClass === 'vcs.remote'));
 
 /** Loaded once. From its `seq` on, the live feed keeps it current. */
 export const useInbox = () =>

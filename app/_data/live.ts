@@ -11,7 +11,7 @@ const RECONNECT_MS = 1000;
 const REFRESH_MS = 500;
 
 export interface LiveEvent {
-  event: AuditEvent;
+  event: Pick<AuditEvent, 'seq' | 'at' | 'type' | 'actor' | 'callId'>;
   call?: Call;
 }
 

@@ -19,7 +19,10 @@ export function BulkBar({ bulk }: { bulk: Bulk }) {
   return (
     <>
       {enabled && (
-        <section aria-label="Bulk decision" className="flex min-h-14 shrink-0 flex-wrap items-center gap-1.5 border-t bg-subtle px-2 py-2">
+        <section
+          aria-label="Bulk decision"
+          className="flex min-h-14 shrink-0 flex-wrap items-center gap-1.5 border-t bg-subtle px-2 py-2"
+        >
           <Button variant="ghost" size="sm" icon={X} aria-label="Clear selection" onClick={bulk.clear} />
           <span className="font-medium text-xs">{formatNumber(bulk.calls.length)} selected</span>
           <button type="button" className="link mr-auto px-1 text-xs" aria-label="Select all" onClick={bulk.selectAll}>

@@ -32,7 +32,10 @@ const CallLine = memo(function CallLine({ call, problem }: { call: Call; problem
   return (
     <li className="flex flex-col px-3 py-1.5">
       <Untrusted text={headlineOf(call)} className="font-medium" />
-      <Untrusted text={[call.agent, call.repo, call.remote].filter(Boolean).join(' · ')} className="text-muted text-xs" />
+      <Untrusted
+        text={[call.agent, call.repo, call.remote].filter(Boolean).join(' · ')}
+        className="text-muted text-xs"
+      />
       {notes.length > 0 && <Untrusted text={notes.join('\n')} multiline className="text-warning text-xs" />}
       {problem && (
         <p className="text-danger text-xs">
@@ -106,8 +109,16 @@ export function BulkDialog({ verdict, calls, onDone, onClose }: BulkDialogProps)
         </Card>
         {!problems && (
           <DialogActions>
-            <Button ref={confirm} type="submit" variant={verdict === 'approve' ? 'primary' : 'danger'} disabled={!settled} busy={run.isPending}>
-              {run.isPending ? `${formatNumber(sent)} of ${formatNumber(calls.length)}` : `${verb} ${plural(calls.length, 'call')}`}
+            <Button
+              ref={confirm}
+              type="submit"
+              variant={verdict === 'approve' ? 'primary' : 'danger'}
+              disabled={!settled}
+              busy={run.isPending}
+            >
+              {run.isPending
+                ? `${formatNumber(sent)} of ${formatNumber(calls.length)}`
+                : `${verb} ${plural(calls.length, 'call')}`}
             </Button>
           </DialogActions>
         )}

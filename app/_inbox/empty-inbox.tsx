@@ -10,24 +10,23 @@ import { ScrollArea, Section } from '../_ui/page-layout';
 import { EmptyState, Loaded } from '../_ui/states';
 
 function Welcome() {
-  const { canDecide, isAdmin } = useSession();
+  const { isAdmin } = useSession();
   const sample = useMutation(trpc.sample.start.mutationOptions({ onError: showError }));
-  const actions = canDecide && (
+  const actions = isAdmin && (
     <>
       <Button variant="primary" icon={Play} busy={sample.isPending} onClick={() => sample.mutate()}>
         Try it
       </Button>
-      {isAdmin && (
-        <Link href="/agents" className={buttonClass()}>
-          Connect an agent
-        </Link>
-      )}
+      <Link href="/agents" className={buttonClass()}>
+        Connect an agent
+      </Link>
     </>
   );
   return (
     <EmptyState icon={Stamp} title="Your agents’ git calls arrive here" action={actions}>
       You see what each would do, and nothing runs until it is approved.
-      {canDecide && ' Try it with a sample agent that clones a small local repository, makes a branch and switches to it.'}
+      {isAdmin &&
+        ' Try it with a sample agent that clones a small local repository, makes a branch and switches to it.'}
     </EmptyState>
   );
 }

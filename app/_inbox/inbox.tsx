@@ -37,13 +37,30 @@ function CallToolbar({ id, rows, onMove, onBack }: CallToolbarProps) {
       <Button variant="ghost" icon={ArrowLeft} className="mr-auto lg:hidden" onClick={onBack}>
         Inbox
       </Button>
-      <Button variant="ghost" icon={ChevronUp} aria-label="Previous call" disabled={position <= 1} onClick={() => onMove(-1)} />
-      <Button variant="ghost" icon={ChevronDown} aria-label="Next call" disabled={position === rows.length} onClick={() => onMove(1)} />
+      <Button
+        variant="ghost"
+        icon={ChevronUp}
+        aria-label="Previous call"
+        disabled={position <= 1}
+        onClick={() => onMove(-1)}
+      />
+      <Button
+        variant="ghost"
+        icon={ChevronDown}
+        aria-label="Next call"
+        disabled={position === rows.length}
+        onClick={() => onMove(1)}
+      />
       <span className="px-1 text-muted text-xs tabular-nums lg:mr-auto">
         {position > 0 && `${formatNumber(position)} of ${formatNumber(rows.length)}`}
       </span>
       <CopyCallLink id={id} />
-      <CallLink id={id} aria-label="Open as a page" title="Open as a page" className={clsx(buttonClass({ variant: 'ghost', size: 'sm' }, true), 'max-lg:hidden')}>
+      <CallLink
+        id={id}
+        aria-label="Open as a page"
+        title="Open as a page"
+        className={clsx(buttonClass({ variant: 'ghost', size: 'sm' }, true), 'max-lg:hidden')}
+      >
         <Maximize2 className="size-3.5" />
       </CallLink>
     </div>
@@ -83,21 +100,37 @@ export function Inbox({ calls }: { calls: Call[] }) {
   return (
     <div className="flex min-h-0 flex-1">
       <div
-        className={clsx('flex w-full shrink-0 flex-col lg:w-[clamp(20rem,32%,28rem)] lg:border-r', selectedId && 'max-lg:hidden')}
+        className={clsx(
+          'flex w-full shrink-0 flex-col lg:w-[clamp(20rem,32%,28rem)] lg:border-r',
+          selectedId && 'max-lg:hidden',
+        )}
         onPointerMove={(event) => setPointerInQueue(event.pointerType !== 'touch')}
         onPointerLeave={() => setPointerInQueue(false)}
       >
         <PageHeader title={<>Inbox {pending > 0 && <Badge>{formatNumber(pending)}</Badge>}</>}>
-          <SearchInput label="Search" className="w-44" value={search} onChange={(event) => setSearch(event.target.value)} />
+          <SearchInput
+            label="Search"
+            className="w-44"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
         </PageHeader>
         {rows.length > 0 && <Queue rows={rows} selectedId={selectedId} bulk={bulk} onSelect={select} />}
         {rows.length === 0 && search && (
-          <EmptyState icon={SearchX} title="No call matches" action={<Button onClick={() => setSearch('')}>Clear search</Button>} />
+          <EmptyState
+            icon={SearchX}
+            title="No call matches"
+            action={<Button onClick={() => setSearch('')}>Clear search</Button>}
+          />
         )}
         {pending === 0 && !search && <p className="p-4 text-center text-muted">Nothing else is waiting.</p>}
         <BulkBar bulk={bulk} />
       </div>
-      <div className={clsx('flex min-w-0 flex-1 flex-col', !selectedId && 'max-lg:hidden')} onPointerDown={stay} onWheel={stay}>
+      <div
+        className={clsx('flex min-w-0 flex-1 flex-col', !selectedId && 'max-lg:hidden')}
+        onPointerDown={stay}
+        onWheel={stay}
+      >
         {selectedId ? (
           <>
             <CallToolbar id={selectedId} rows={rows} onMove={move} onBack={() => select(null)} />

@@ -36,13 +36,21 @@ function RowText({ call }: { call: Call }) {
   return (
     <>
       <span className="flex items-baseline gap-3">
-        <Untrusted text={headlineOf(call)} truncate className={clsx('flex-1', pending ? 'font-medium' : 'text-muted')} />
+        <Untrusted
+          text={headlineOf(call)}
+          truncate
+          className={clsx('flex-1', pending ? 'font-medium' : 'text-muted')}
+        />
         <span className="text-muted text-xs">
           {pending && call.expiresAt ? <TimeLeft until={call.expiresAt} /> : STATUS_LOOKS[call.status].label}
         </span>
       </span>
       <span className="flex gap-3 text-muted text-xs">
-        <Untrusted text={call.repo ? `${call.agent} · ${baseName(call.repo)}` : call.agent} truncate className="flex-1" />
+        <Untrusted
+          text={call.repo ? `${call.agent} · ${baseName(call.repo)}` : call.agent}
+          truncate
+          className="flex-1"
+        />
         <span className="whitespace-nowrap">
           {call.actionClass.replace('vcs.', '')} ·{' '}
           <span className={clsx(call.risk === 'high' && 'font-medium text-danger')}>

@@ -94,7 +94,10 @@ export function Sidebar({ connection, onPalette, onKeys }: Actions & { connectio
       <Menu
         trigger={
           <button type="button" className="flex items-center gap-2 rounded-md p-1.5 text-left hover:bg-hover">
-            <span aria-hidden className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft font-semibold text-accent text-xs uppercase">
+            <span
+              aria-hidden
+              className="grid size-7 shrink-0 place-items-center rounded-full bg-accent-soft font-semibold text-accent text-xs uppercase"
+            >
               {user.email[0]}
             </span>
             <span className="min-w-0 flex-1 text-xs/4">

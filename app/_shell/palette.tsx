@@ -65,7 +65,10 @@ export function Palette({ onClose }: { onClose(): void }) {
       />
       <Command.List className="max-h-[min(70dvh,40rem)] overflow-y-auto p-1.5">
         {groups.map(([heading, entries]) => (
-          <Command.Group key={heading} heading={<span className="block px-2.5 py-1.5 text-muted text-xs">{heading}</span>}>
+          <Command.Group
+            key={heading}
+            heading={<span className="block px-2.5 py-1.5 text-muted text-xs">{heading}</span>}
+          >
             {entries.map(({ label, id = label, icon: Icon, run }) => (
               <Command.Item
                 key={id}

@@ -20,7 +20,11 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
   );
 }
 
-export function MenuItem({ icon: Icon, children, ...props }: DropdownMenu.DropdownMenuItemProps & { icon?: LucideIcon }) {
+export function MenuItem({
+  icon: Icon,
+  children,
+  ...props
+}: DropdownMenu.DropdownMenuItemProps & { icon?: LucideIcon }) {
   return (
     <DropdownMenu.Item
       className="flex h-8 pointer-coarse:h-10 cursor-pointer items-center gap-2 rounded-md px-2 outline-none data-highlighted:bg-hover"

@@ -8,12 +8,17 @@ const MONTH = 30 * 24 * 60 * MINUTE;
 const watchers = new Set<() => void>();
 let ticker: ReturnType<typeof setInterval> | undefined;
 
+function tick() {
+  for (const notify of watchers) notify();
+}
+
 function watchClock(watcher: () => void) {
+  if (watchers.size === 0) ticker = setInterval(tick, 1000);
   watchers.add(watcher);
-  ticker ??= setInterval(() => {
-    for (const notify of watchers) notify();
-  }, 1000);
-  return () => void watchers.delete(watcher);
+  return () => {
+    watchers.delete(watcher);
+    if (watchers.size === 0) clearInterval(ticker);
+  };
 }
 
 /** Renders again only when what `read` makes of the time changes. It must return a primitive. */

@@ -51,7 +51,9 @@ export default function SetupPage() {
 
   return (
     <EntryCard title="Create the first admin" description="This account approves calls and adds agents and people.">
-      <Loaded query={state}>{({ needsSetup }) => needsSetup && (token ? <FirstAdminForm token={token} /> : <WithoutLink />)}</Loaded>
+      <Loaded query={state}>
+        {({ needsSetup }) => needsSetup && (token ? <FirstAdminForm token={token} /> : <WithoutLink />)}
+      </Loaded>
     </EntryCard>
   );
 }

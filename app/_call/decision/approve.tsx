@@ -60,7 +60,11 @@ export function Approve({ call, plan, shown, onAnswer }: ApproveProps) {
         <KeyHint>{focused ? 'Enter' : 'A'}</KeyHint>
       </Button>
       {commenting && (
-        <Dialog title="Approve with a comment" description={<Untrusted text={plan.summary} />} onClose={() => setCommenting(false)}>
+        <Dialog
+          title="Approve with a comment"
+          description={<Untrusted text={plan.summary} />}
+          onClose={() => setCommenting(false)}
+        >
           <Form onSubmit={(field) => send(field('comment').trim() || undefined)}>
             <Field label="Comment" hint="It is kept in the audit log.">
               <Input name="comment" autoComplete="off" />

@@ -30,7 +30,9 @@ function Standing({ call }: { call: Call }) {
     <>
       <Clock />
       {expiresAt && <TimeLeft until={expiresAt} />}
-      {ruling && ruling.approvals > 1 && <span>· {`${approversOf(call).length} of ${ruling.approvals} approvals`}</span>}
+      {ruling && ruling.approvals > 1 && (
+        <span>· {`${approversOf(call).length} of ${ruling.approvals} approvals`}</span>
+      )}
       {ruling?.notOwner && <span>· Not for the agent’s owner to approve</span>}
     </>
   );
@@ -52,7 +54,10 @@ export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: Decisi
     onDecided?.(answer);
   }
   return (
-    <section aria-label="Decision" className="flex min-h-14 shrink-0 flex-wrap items-center gap-2 border-t px-4 py-2 md:px-6">
+    <section
+      aria-label="Decision"
+      className="flex min-h-14 shrink-0 flex-wrap items-center gap-2 border-t px-4 py-2 md:px-6"
+    >
       <p className="mr-auto flex flex-wrap items-center gap-x-1.5 text-muted">
         <Standing call={call} />
       </p>

@@ -30,7 +30,11 @@ export function Deny({ call, onAnswer }: { call: Call; onAnswer(call: Call): voi
         <KeyHint>D</KeyHint>
       </Button>
       {asking && (
-        <Dialog title="Deny this call" description={<Untrusted text={headlineOf(call)} />} onClose={() => setAsking(false)}>
+        <Dialog
+          title="Deny this call"
+          description={<Untrusted text={headlineOf(call)} />}
+          onClose={() => setAsking(false)}
+        >
           <Form onSubmit={(field) => deny.mutate({ id: call.id, reason: field('reason').trim() || undefined })}>
             <ReasonField />
             <FormError error={deny.error} />

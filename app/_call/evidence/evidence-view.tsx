@@ -24,7 +24,8 @@ function EvidencePart({ section }: { section: EvidenceSection }) {
     >
       {listed < section.total && (
         <Notice tone="warning">
-          Only {formatNumber(listed)} of {formatNumber(section.total)} {section.kind} are listed. The call acts on all of them.
+          Only {formatNumber(listed)} of {formatNumber(section.total)} {section.kind} are listed. The call acts on all
+          of them.
         </Notice>
       )}
       {section.kind === 'commits' ? <CommitList commits={section.commits} /> : <FileList files={section.files} />}

@@ -41,7 +41,13 @@ export default memo(function FileDiff({ path, patch, view }: { path: string; pat
   const missingNewline = describeMissingNewline(lines);
   return (
     <>
-      <Diff diffType="modify" viewType={view} hunks={hunks} tokens={tokens} renderToken={(token, _, key) => renderToken(token, key)}>
+      <Diff
+        diffType="modify"
+        viewType={view}
+        hunks={hunks}
+        tokens={tokens}
+        renderToken={(token, _, key) => renderToken(token, key)}
+      >
         {() =>
           hunks.flatMap((hunk) => [
             <Decoration key={hunk.content}>
@@ -51,7 +57,12 @@ export default memo(function FileDiff({ path, patch, view }: { path: string; pat
           ])
         }
       </Diff>
-      <ShowMore noun="line" hidden={lines.length - shown} step={LINES_AT_ONCE} onShow={(more) => setShown(shown + more)} />
+      <ShowMore
+        noun="line"
+        hidden={lines.length - shown}
+        step={LINES_AT_ONCE}
+        onShow={(more) => setShown(shown + more)}
+      />
       {missingNewline && <p className="border-t px-3 py-1 text-muted text-xs">{missingNewline}</p>}
     </>
   );

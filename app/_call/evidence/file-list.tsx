@@ -75,7 +75,12 @@ export function FileList({ files }: { files: FileChange[] }) {
             />
           )}
           {hasPatches && wide && (
-            <Segmented label="Diff layout" value={preferredView} options={{ unified: 'Unified', split: 'Split' }} onChange={setView} />
+            <Segmented
+              label="Diff layout"
+              value={preferredView}
+              options={{ unified: 'Unified', split: 'Split' }}
+              onChange={setView}
+            />
           )}
         </div>
       )}
@@ -84,7 +89,12 @@ export function FileList({ files }: { files: FileChange[] }) {
       ) : (
         <ul className="divide-y">
           {matching.slice(0, shown).map((file) => (
-            <FileRow key={`${file.status} ${file.path}`} file={file} view={wide ? preferredView : 'unified'} startsOpen={open.has(file)} />
+            <FileRow
+              key={`${file.status} ${file.path}`}
+              file={file}
+              view={wide ? preferredView : 'unified'}
+              startsOpen={open.has(file)}
+            />
           ))}
         </ul>
       )}

@@ -43,7 +43,12 @@ function FileHeading({ file }: { file: FileChange }) {
   const modes = describeModes(file);
   return (
     <>
-      <span role="img" aria-label={file.status} title={file.status} className={clsx('font-bold font-mono text-xs', TONES[tone].text)}>
+      <span
+        role="img"
+        aria-label={file.status}
+        title={file.status}
+        className={clsx('font-bold font-mono text-xs', TONES[tone].text)}
+      >
         {letter}
       </span>
       <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -88,7 +93,8 @@ export function FileRow({ file, view, startsOpen }: { file: FileChange; view: Vi
       )}
       {file.secrets?.map(({ rule, line }) => (
         <p key={`${rule} ${line}`} className="bg-danger-soft px-3 py-1 text-danger text-xs">
-          Looks like a secret{line !== undefined && ` on line ${line}`} ({rule}). It is masked here, but not in the file.
+          Looks like a secret{line !== undefined && ` on line ${line}`} ({rule}). It is masked here, but not in the
+          file.
         </p>
       ))}
       {open && file.patch && (

@@ -28,7 +28,9 @@ const shorten = (target: string) =>
 
 function movesOf(effect: Effect): Move[] {
   if (effect.kind !== 'ref' && effect.kind !== 'head') return [];
-  const before: Position = effect.from ? { dot: 'before', label: shorten(effect.from) } : { dot: 'absent', label: 'none' };
+  const before: Position = effect.from
+    ? { dot: 'before', label: shorten(effect.from) }
+    : { dot: 'absent', label: 'none' };
   const after: Position = { dot: 'after', label: effect.to ? shorten(effect.to) : 'new commit' };
   if (effect.kind === 'head') return [{ icon: Locate, name: 'HEAD', before, after }];
   return [
@@ -45,7 +47,11 @@ function Point({ dot, label }: Position) {
   return (
     <span className="flex min-w-0 items-center gap-1.5">
       <span className={clsx('size-2.5 shrink-0 rounded-full border-2', DOTS[dot])} />
-      <Untrusted text={label} mono className={clsx('min-w-0', dot === 'deleted' ? 'text-danger' : dot !== 'after' && 'text-muted')} />
+      <Untrusted
+        text={label}
+        mono
+        className={clsx('min-w-0', dot === 'deleted' ? 'text-danger' : dot !== 'after' && 'text-muted')}
+      />
     </span>
   );
 }
