@@ -31,6 +31,9 @@ export interface Patience {
 
 export const needsPerson = (status: Status): boolean => status === 'pending';
 
+/** How long an operator's request waits for git before it answers with the running call. */
+export const A_MOMENT: Patience = { seconds: 2, until: needsPerson };
+
 /** Holds the reply until the call is final. The agent that made a read gets what it returned, once. */
 export async function replyWhenDone(caller: Caller, id: string, { seconds, ...options }: Patience): Promise<Call> {
   const { activity, store } = caller.services;

@@ -7,11 +7,10 @@ import { earlierDenial, evidenceOf, inboxCalls, isRemoteNew, timelineOf, undoneB
 import { isHeld } from '../../calls/standing';
 import { previewUndo, undo } from '../../calls/undo';
 import { type Evidence, planSchema } from '../../tools/plan';
-import { needsPerson, replyWhenDone, replyWith, visibleCall } from '../call-replies';
+import { A_MOMENT, needsPerson, replyWhenDone, replyWith, visibleCall } from '../call-replies';
 import { agentProcedure, auditorProcedure, operatorProcedure, router, signedInProcedure } from '../trpc';
 
 const ALLOWED_CALL_SECONDS = 25;
-const A_MOMENT = { seconds: 2, until: needsPerson };
 
 const id = z.string().regex(/^[^\0]{1,100}$/, 'This is not a call id');
 const text = (max: number) =>

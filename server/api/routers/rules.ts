@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { requireAgent } from '../../auth/agents';
 import { actorOf } from '../../auth/principal';
+import { callSchema } from '../../calls/call';
 import { approveAndGrant } from '../../calls/decisions';
 import { replayWith, suggestRules } from '../../calls/rule-history';
 import { Refusal } from '../../errors';
@@ -9,6 +10,7 @@ import { ALL_AGENTS, pause, resume } from '../../rules/pauses';
 import { PRESETS } from '../../rules/presets';
 import { definitionOf, definitionSchema, ruleSchema } from '../../rules/rule';
 import { addRule, listRules, removeRule, replaceRules, requireRule, writtenRules } from '../../rules/rulebook';
+import { A_MOMENT, replyWhenDone } from '../call-replies';
 import { adminProcedure, auditorProcedure, operatorProcedure, router } from '../trpc';
 
 const yaml = () => import('../../rules/yaml');
@@ -66,8 +68,11 @@ export const rulesRouter = router({
       },
     })
     .input(z.strictObject({ id: z.string(), digest: z.string(), ...grantTermsSchema.shape }))
-    .output(ruleSchema)
-    .mutation(({ ctx, input }) => approveAndGrant(ctx.services, ctx.person, input)),
+    .output(z.object({ grant: ruleSchema, call: callSchema }))
+    .mutation(async ({ ctx, input }) => ({
+      grant: await approveAndGrant(ctx.services, ctx.person, input),
+      call: await replyWhenDone(ctx, input.id, A_MOMENT),
+    })),
 
   export: auditorProcedure.query(async ({ ctx }) => ({
     yaml: (await yaml()).toYaml((await writtenRules(ctx.services.log.queries)).map(definitionOf)),

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import type { Definition } from '../../server/rules/rule';
+import { Card } from '../_ui/page-layout';
+import { RuleSummary } from './rule-summary';
+
+export interface RuleEntry {
+  key: string;
+  rule: Definition;
+  note: ReactNode;
+  actions: ReactNode;
+}
+
+export function RuleList({ label, entries }: { label: string; entries: RuleEntry[] }) {
+  return (
+    <Card>
+      <ul aria-label={label} className="divide-y">
+        {entries.map(({ key, rule, note, actions }) => (
+          <li key={key} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2">
+            <div className="min-w-0 flex-1 basis-72">
+              <RuleSummary rule={rule} />
+            </div>
+            <p className="min-w-0 text-muted text-xs max-sm:mr-auto">{note}</p>
+            <div className="flex gap-1">{actions}</div>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Definition } from '../../server/rules/rule';
+import { trpc } from '../_data/trpc';
+import { Button } from '../_ui/button';
+import { Section } from '../_ui/page-layout';
+import { RuleList } from './rule-list';
+
+export function Suggestions({ onPick }: { onPick(rule: Definition): void }) {
+  const { data } = useQuery(trpc.rules.suggestions.queryOptions());
+  if (!data?.length) return null;
+  const entries = data.map(({ rule, approved }) => ({
+    key: JSON.stringify(rule),
+    rule,
+    note: `Approved ${approved} times`,
+    actions: (
+      <Button size="sm" onClick={() => onPick(rule)}>
+        Add…
+      </Button>
+    ),
+  }));
+  return (
+    <Section title="Suggestions" description="People approved these every time.">
+      <RuleList label="Suggestions" entries={entries} />
+    </Section>
+  );
+}
+
+export function Presets({ onPick }: { onPick(yaml: string): void }) {
+  const { data } = useQuery(trpc.rules.presets.queryOptions());
+  return (
+    <Section title="Presets" description="Start over from one of these. You see what would change before it is saved.">
+      <div className="grid gap-3 sm:grid-cols-3">
+        {data?.map(({ name, summary, yaml }) => (
+          <button
+            key={name}
+            type="button"
+            onClick={() => onPick(yaml)}
+            className="flex flex-col gap-1 rounded-lg border bg-surface p-3 text-left hover:bg-subtle"
+          >
+            <span className="font-medium">{name}</span>
+            <span className="text-muted text-xs">{summary}</span>
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
