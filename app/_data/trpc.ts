@@ -5,6 +5,7 @@ import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query';
 import { toast } from 'sonner';
 import type { AppRouter } from '../../server/api/router';
 import { revealInvisible } from '../_ui/invisible';
+import { sessionKey, withSessionKey } from './session-key';
 
 export type Inputs = inferRouterInputs<AppRouter>;
 export type Outputs = inferRouterOutputs<AppRouter>;
@@ -39,8 +40,8 @@ export const client = createTRPCClient<AppRouter>({
   links: [
     splitLink({
       condition: (operation) => operation.type === 'subscription',
-      true: httpSubscriptionLink({ url }),
-      false: httpLink({ url, fetch: reachServer }),
+      true: httpSubscriptionLink({ url: () => withSessionKey(url) }),
+      false: httpLink({ url, fetch: reachServer, headers: () => ({ 'x-session-key': sessionKey() }) }),
     }),
   ],
 });

@@ -4,7 +4,7 @@ interface SegmentedProps<Value extends string> {
   label: string;
   value: Value;
   options: Record<Value, string>;
-  onChange(value: Value): void;
+  onChange: (value: NoInfer<Value>) => void;
 }
 
 /** A choice of one among a few views. */

@@ -4,16 +4,18 @@ import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { useAuthState } from '../_data/session';
 import { trpc } from '../_data/trpc';
-import { Button } from '../_ui/button';
+import { Button, buttonClass } from '../_ui/button';
 import { EntryCard } from '../_ui/entry-card';
 import { Field, Form, Input } from '../_ui/form';
 import { FormError } from '../_ui/notice';
 
-/** Goes on to the page that was asked for, but never to another site. */
-function proceed() {
+function nextPath(): string {
   const next = new URLSearchParams(location.search).get('next');
-  location.replace(next?.startsWith('/') ? location.origin + next : '/');
+  return next?.startsWith('/') ? next : '/';
 }
+
+/** Goes on to the page that was asked for, but never to another site. */
+const proceed = () => location.replace(location.origin + nextPath());
 
 export default function SignInPage() {
   const state = useAuthState().data;
@@ -38,6 +40,11 @@ export default function SignInPage() {
           Sign in
         </Button>
       </Form>
+      {state?.sso && (
+        <a href={`/sso?${new URLSearchParams({ next: nextPath() })}`} className={buttonClass()}>
+          Sign in with SSO
+        </a>
+      )}
     </EntryCard>
   );
 }
