@@ -24,6 +24,7 @@ export const limitsSchema = z.object({
   maxUndoTotalBytes: limit(10 * GiB, 'all undo data; the oldest goes first'),
   undoRetentionDays: limit(30, 'days for which a call can be undone'),
   outputRetentionDays: limit(365, 'days for which diffs and git output are kept'),
+  mcpWaitSeconds: limit(25, 'time for which an MCP call waits before it answers "pending"'),
   pendingTimeoutSeconds: limit(3600, 'time after which an undecided call expires'),
 });
 

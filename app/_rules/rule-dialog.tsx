@@ -101,7 +101,7 @@ export function RuleDialog({ rule, id, onClose }: RuleDialogProps) {
           label="Effect"
           value={effect}
           options={{ allow: 'Allow', ask: 'Ask', deny: 'Deny' }}
-          onChange={setEffect}
+          onChange={(chosen) => setEffect(chosen)}
         />
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Kind of call">

@@ -64,7 +64,7 @@ export const columnText = (text: string): string => text.replaceAll('\0', '\uFFF
 
 export const searchForm = (text: string): string => columnText(text).normalize().toLowerCase();
 
-const textsIn = (value: unknown): string[] =>
+export const textsIn = (value: unknown): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [String(value)];
 
 /** The columns that never change. */

@@ -10,7 +10,7 @@ import { isToolName, tools } from '../tools/registry';
 import type { Site } from '../tools/toolbox';
 import { admit, type Candidate, recordFailure } from './admission';
 import type { Gate } from './gate';
-import { type CallRecord, recordOf } from './record';
+import { type CallRecord, recordOf, textsIn } from './record';
 import type { Runner } from './runner';
 
 export interface Submission {
@@ -20,6 +20,7 @@ export interface Submission {
   intent?: string;
   hooksRun?: string[];
   idempotencyKey?: string;
+  joinUnfinished?: boolean;
 }
 
 /** Takes agents' calls in, so that asking twice for one thing makes one call. */
@@ -39,23 +40,24 @@ export class Submissions {
   async submit(agent: Agent, submission: Submission): Promise<CallRecord> {
     const candidate = candidateOf(agent, submission);
     const { idempotency } = candidate.fields;
-    if (!idempotency) return this.take(agent, candidate, submission.repo);
+    if (!idempotency) return this.take(agent, candidate, submission);
     const record = await this.once(idempotency.key, async () => {
       const earlier = await this.findByKey(idempotency.key);
       if (earlier) return earlier;
       // Another host may record the same key first.
-      return this.take(agent, candidate, submission.repo).catch(
+      return this.take(agent, candidate, submission).catch(
         async (error) => (await this.findByKey(idempotency.key)) ?? Promise.reject(error),
       );
     });
-    if (record.idempotency?.bodyHash === idempotency.bodyHash) return record;
+    if (record.idempotency?.key !== idempotency.key || record.idempotency.bodyHash === idempotency.bodyHash)
+      return record;
     throw new Refusal(
       'idempotency-conflict',
       `That Idempotency-Key was used for another request (call ${record.id}). Use a new key.`,
     );
   }
 
-  private async take(agent: Agent, candidate: Candidate, repo: string | undefined): Promise<CallRecord> {
+  private async take(agent: Agent, candidate: Candidate, { repo, joinUnfinished }: Submission): Promise<CallRecord> {
     const { gate } = this;
     const { request, fields } = candidate;
     const isRead = fields.actionClass === 'vcs.read';
@@ -71,7 +73,7 @@ export class Submissions {
       this.withinLimit(agent, () =>
         admit(gate, this.runner, { ...candidate, fields: { ...fields, fingerprint } }, site),
       );
-    if (fields.idempotency) return create();
+    if (fields.idempotency && !joinUnfinished) return create();
     const twin = gate.open.identicalTo(fingerprint);
     // A read that has begun may not show what the agent has done since.
     if (twin && !(isRead && twin.status === 'running')) return gate.store.get(twin.id);
@@ -127,6 +129,10 @@ function candidateOf(agent: Agent, submission: Submission): Candidate {
     );
   }
   const params = parseParams(tool, tools[tool].params, submission.params);
+  // Such text cannot reach git as it was sent, and RFC 8785 has no form for it.
+  if (!textsIn([params, repo, intent, hooksRun]).every((text) => text.isWellFormed())) {
+    throw new Refusal('invalid-params', 'The request holds text that is not valid Unicode (a lone surrogate).');
+  }
   const storable = redactJson(params);
   const idempotency = idempotencyKey
     ? { key: hashOf([agent.id, idempotencyKey]), bodyHash: hashOf(redactJson({ tool, params, repo, intent })) }

@@ -6,7 +6,7 @@ import { globMatcher, withoutExclusionMark } from './globs';
 
 const MAX_TIMEOUT_SECONDS = 30 * 24 * 3600;
 
-const anyCase = <Values extends string>(values: readonly Values[]) =>
+const anyCase = <const Values extends string>(values: readonly Values[]) =>
   z.preprocess((value: Values) => (typeof value === 'string' ? value.trim().toLowerCase() : value), z.enum(values));
 
 /** A union would answer any fault with "Invalid input"; this keeps the item's own message and place. */

@@ -29,6 +29,7 @@ export const submissionSchema = z.strictObject({
   wait,
   hooksRun: z.array(z.string().max(64)).max(8).optional().describe('Hooks that the agent ran itself'),
   idempotencyKey: text(255).describe('The same as the Idempotency-Key header'),
+  joinUnfinished: z.boolean().optional().describe('Return an identical unfinished call even though a key is given'),
 });
 
 export const callsRouter = router({
