@@ -19,4 +19,6 @@ export interface Gate {
   logger: Logger;
   /** This host's name. */
   node: string;
+  /** Whether calls that were taken under that name are this host's: it may have been renamed since. */
+  isOwn(node: string): boolean;
 }

@@ -44,7 +44,8 @@ export class Runner {
 
   /** Starts an approved call, or settles a running one that nobody here is running. */
   takeUp(id: string): void {
-    if (this.draining || this.claims.has(id) || this.gate.open.get(id)?.node !== this.gate.node) return;
+    const call = this.gate.open.get(id);
+    if (this.draining || this.claims.has(id) || !call || !this.gate.isOwn(call.node)) return;
     this.claim(id, async () => {
       // The commit that woke us may hold further steps.
       await Promise.resolve();

@@ -19,7 +19,7 @@ async function undoRequest(gate: Gate, person: Person, id: string): Promise<[Too
     throw new Refusal('not-undoable', `The call is ${status}, so there is nothing to undo.`);
   if (!undone.plan?.undoable || !repo || !lockKey)
     throw new Refusal('not-undoable', `This ${undone.tool} call has no undo.`);
-  if (node !== gate.node)
+  if (!gate.isOwn(node))
     throw new Refusal('not-undoable', `The files are on host ${node}. Undo the call from that host's console.`);
   const requester = { name: person.email, maps: [] };
   return [{ callId: randomUUID(), tool: 'undo', params: { callId: id }, requester }, { repo, lockKey }, undone];

@@ -123,7 +123,7 @@ export const callsRouter = router({
     const { services } = ctx;
     const { queries } = services.log;
     const record = await services.store.get(input.id);
-    const isWatchedHere = record.node === services.node && !record.undoOf;
+    const isWatchedHere = services.isOwn(record.node) && !record.undoOf;
     return {
       call: replyWith(ctx, record),
       timeline: await timelineOf(queries, record.id),
