@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { usePendingCalls } from '../_data/inbox';
 import { useLiveConnection } from '../_data/live';
+import { PauseBanner } from '../_rules/pause';
 import { useKey } from '../_ui/use-key';
 import { KeysDialog } from './keys-dialog';
 import { Sidebar, TopBar } from './navigation';
@@ -51,6 +52,7 @@ export function Shell({ children }: { children: ReactNode }) {
       <TopBar {...actions} />
       <main className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden border-t bg-surface md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs">
         {connection === 'down' && <OfflineBanner />}
+        <PauseBanner />
         {children}
       </main>
       {overlay === 'palette' && <Palette onClose={close} />}

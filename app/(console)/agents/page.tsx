@@ -6,6 +6,7 @@ import { useState } from 'react';
 import { useLiveRefresh } from '../../_data/live';
 import { useSession } from '../../_data/session';
 import { trpc } from '../../_data/trpc';
+import { PauseMenu } from '../../_rules/pause';
 import { Button } from '../../_ui/button';
 import { Page, Section } from '../../_ui/page-layout';
 import { EmptyState, Loaded } from '../../_ui/states';
@@ -15,7 +16,7 @@ import { SetUpSnippets } from './set-up-snippets';
 import { type IssuedToken, TokenDialog } from './token-dialog';
 
 export default function AgentsPage() {
-  const { isAdmin } = useSession();
+  const { canDecide, isAdmin } = useSession();
   const agents = useQuery(trpc.agents.list.queryOptions());
   const [creating, setCreating] = useState(false);
   const [issued, setIssued] = useState<IssuedToken>();
@@ -35,7 +36,15 @@ export default function AgentsPage() {
   }
 
   return (
-    <Page title="Agents" actions={newAgent}>
+    <Page
+      title="Agents"
+      actions={
+        <>
+          {canDecide && <PauseMenu />}
+          {newAgent}
+        </>
+      }
+    >
       <Loaded query={agents}>
         {({ items, url, workspaces }) => (
           <>

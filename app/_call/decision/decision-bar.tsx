@@ -1,6 +1,7 @@
 import { Clock } from 'lucide-react';
 import type { Call } from '../../../server/calls/call';
 import { useSession } from '../../_data/session';
+import { GrantButton } from '../../_rules/grant-button';
 import { STATUS_LOOKS, StatusIcon } from '../../_ui/status';
 import { Time, TimeLeft } from '../../_ui/time';
 import { showAnswer } from '../use-review';
@@ -49,6 +50,7 @@ interface DecisionBarProps {
 export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: DecisionBarProps) {
   const { user, canDecide } = useSession();
   const { plan, status } = call;
+  const approvable = status === 'pending' && !approversOf(call).includes(user.email);
   function onAnswer(answer: Call) {
     showAnswer(answer);
     onDecided?.(answer);
@@ -65,8 +67,11 @@ export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: Decisi
       {inBulk && <p className="text-muted">Clear the selection to decide one call.</p>}
       {canDecide && !inBulk && (status === 'pending' || status === 'approved') && (
         <div className="flex items-center gap-2 max-sm:w-full">
+          {plan && approvable && (
+            <GrantButton key={`grant ${plan.digest}`} call={call} plan={plan} shown={shown} onAnswer={onAnswer} />
+          )}
           <Deny call={call} onAnswer={onAnswer} />
-          {plan && status === 'pending' && !approversOf(call).includes(user.email) && (
+          {plan && approvable && (
             <Approve key={plan.digest} call={call} plan={plan} shown={shown} onAnswer={onAnswer} />
           )}
         </div>
