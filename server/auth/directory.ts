@@ -8,9 +8,14 @@ import { hasRole, type Role } from './roles';
 /** Any event about these may change who a token stands for. */
 const SUBJECTS = ['user.', 'agent.', 'token.', 'session.', 'data.'];
 
+type Carrier = 'cookie' | 'header';
+
+/** A password link is missing: it stands for nobody until it is used. */
+const CARRIERS: Record<string, Carrier> = { session: 'cookie', personal: 'header', agent: 'header' };
+
 interface Holder {
   principal: Principal;
-  isSession: boolean;
+  carrier: Carrier | undefined;
   expiresAt: number;
 }
 
@@ -29,16 +34,16 @@ export class Directory {
     );
     this.approvers = log.cached(SUBJECTS, async () => {
       const users = await log.queries.user.findMany({ where: { disabledAt: null } });
-      return new Set(users.filter(({ role }) => hasRole(role as Role, 'operator')).map(({ email }) => email));
+      return new Set(users.filter(({ role }) => hasRole(role, 'operator')).map(({ email }) => email));
     });
   }
 
   /** A session's secret works only as a cookie, and a token only in a header. */
-  async authenticate(secret: string, carrier: 'cookie' | 'header'): Promise<Principal | undefined> {
+  async authenticate(secret: string, carrier: Carrier): Promise<Principal | undefined> {
     await this.log.catchUp();
     const [hash, holders] = [sha256(secret), await this.holders()];
     const holder = holders.get(hash) ?? (await this.findHolder(hash));
-    if (!holder || holder.expiresAt <= Date.now() || holder.isSession !== (carrier === 'cookie')) return undefined;
+    if (!holder || holder.expiresAt <= Date.now() || holder.carrier !== carrier) return undefined;
     holders.set(hash, holder);
     if (holder.principal.kind === 'agent') this.seenAt.set(holder.principal.name, Date.now());
     return holder.principal;
@@ -62,9 +67,9 @@ export class Directory {
     const token = await this.log.queries.token.findUnique({ where: { hash }, include: { user: true, agent: true } });
     if (!token) return undefined;
     const { user, agent } = token;
-    const terms = { isSession: token.kind === 'session', expiresAt: token.expiresAt?.getTime() ?? Infinity };
+    const terms = { carrier: CARRIERS[token.kind], expiresAt: token.expiresAt?.getTime() ?? Infinity };
     if (agent && !agent.revokedAt) return { ...terms, principal: agentOf(agent) };
-    if (!user || user.disabledAt) return undefined;
+    if (!user?.role || user.disabledAt) return undefined;
     const { id, email, role } = user;
     return { ...terms, principal: { kind: 'user', id, email, role: role as Role, via: token.via, tokenId: token.id } };
   }

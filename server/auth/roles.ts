@@ -3,4 +3,5 @@ export const ROLES = ['auditor', 'operator', 'admin'] as const;
 
 export type Role = (typeof ROLES)[number];
 
-export const hasRole = (held: Role, needed: Role): boolean => ROLES.indexOf(held) >= ROLES.indexOf(needed);
+export const hasRole = (held: string | null, needed: Role): boolean =>
+  ROLES.indexOf(held as Role) >= ROLES.indexOf(needed);

@@ -1,6 +1,9 @@
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { z } from 'zod';
+import type { Actor } from '../audit/event';
+import type { Transaction } from '../audit/transaction';
 import { hashPassword, passwordSchema } from '../auth/passwords';
+import { changeRole, listPeople, setDisabled } from '../auth/people';
 import { ROLES, type Role } from '../auth/roles';
 import { addUser, emailSchema, issuePersonalToken, setPassword } from '../auth/users';
 import { SetupError } from '../errors';
@@ -23,6 +26,9 @@ const newPasswordHash = async () =>
 
 export const command = addStorageOptions(new Command('user')).description('Manage the people who sign in');
 
+const change = <Result>(work: (transaction: Transaction, actor: Actor) => Promise<Result>) =>
+  withLog(command, (log, actor) => log.write((transaction) => work(transaction, actor)));
+
 command
   .command('add')
   .description('Add a person; the password comes from a prompt or COUNTERSIGN_PASSWORD')
@@ -30,9 +36,7 @@ command
   .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).makeOptionMandatory())
   .action(async (email: string, { role }: { role: Role }) => {
     const passwordHash = await newPasswordHash();
-    await withLog(command, (log, actor) =>
-      log.write((transaction) => addUser(transaction, actor, { email, role, passwordHash })),
-    );
+    await change((transaction, actor) => addUser(transaction, actor, { email, role, passwordHash }));
     printError(`Added ${email} as ${role}.`);
   });
 
@@ -44,12 +48,7 @@ command
     parseArgument(z.coerce.number().positive().max(3650), days),
   )
   .action(async (email: string, { days }: { days?: number }) => {
-    const expiresAt = days ? new Date(Date.now() + days * 86_400_000) : undefined;
-    print(
-      await withLog(command, (log, actor) =>
-        log.write((transaction) => issuePersonalToken(transaction, actor, { email, expiresAt })),
-      ),
-    );
+    print(await change((transaction, actor) => issuePersonalToken(transaction, actor, { email, days })));
   });
 
 command
@@ -58,8 +57,43 @@ command
   .argument('<email>', 'whose password it is', parseEmail)
   .action(async (email: string) => {
     const passwordHash = await newPasswordHash();
-    await withLog(command, (log, actor) =>
-      log.write((transaction) => setPassword(transaction, actor, email, passwordHash)),
-    );
+    await change((transaction, actor) => setPassword(transaction, actor, email, passwordHash));
     printError(`Changed the password of ${email}.`);
+  });
+
+command
+  .command('list')
+  .description('List everybody, with role and state')
+  .action(async () => {
+    for (const { email, role, state } of await withLog(command, (log) => listPeople(log.queries))) {
+      print([email, role ?? 'no role', state].join('\t'));
+    }
+  });
+
+command
+  .command('role')
+  .description("Change a person's role")
+  .argument('<email>', 'whose role it is', parseEmail)
+  .addArgument(new Argument('<role>', 'what they may do').choices(ROLES))
+  .action(async (email: string, role: Role) => {
+    await change((transaction, actor) => changeRole(transaction, actor, email, role));
+    printError(`${email} is now ${role}.`);
+  });
+
+command
+  .command('disable')
+  .description('Keep a person from signing in, and end their sessions and tokens')
+  .argument('<email>', 'who is disabled', parseEmail)
+  .action(async (email: string) => {
+    await change((transaction, actor) => setDisabled(transaction, actor, email, true));
+    printError(`Disabled ${email}.`);
+  });
+
+command
+  .command('enable')
+  .description('Let a disabled person sign in again')
+  .argument('<email>', 'who is enabled', parseEmail)
+  .action(async (email: string) => {
+    await change((transaction, actor) => setDisabled(transaction, actor, email, false));
+    printError(`Enabled ${email}.`);
   });

@@ -1,29 +1,94 @@
 import { z } from 'zod';
+import { holderOfLink } from '../../auth/password-links';
 import { passwordSchema } from '../../auth/passwords';
+import type { Browser } from '../../auth/sessions';
+import { singleSignOnOf } from '../../auth/sso';
+import { signInBySso, switchToSso } from '../../auth/sso-accounts';
 import { emailSchema } from '../../auth/users';
-import { setSessionCookie } from '../context';
+import { Refusal } from '../../errors';
+import { browserOf, type Context, setSessionCookie } from '../context';
+import type { Services } from '../services';
 import { auditorProcedure, publicProcedure, router } from '../trpc';
+
+const token = z.string().max(200);
+const typedPassword = z.string().max(1024);
+const ssoAnswer = z.object({ query: z.string().max(16_384) });
+
+const startingSession = async (context: Context, start: (browser: Browser) => Promise<string>) =>
+  setSessionCookie(context, await start(browserOf(context)));
+
+const ssoPage = ({ publicUrl }: Services) => `${publicUrl}/sso`;
+
+function requireSso({ settings }: Services) {
+  const sso = singleSignOnOf(settings);
+  if (!sso) throw new Refusal('not-found', 'Single sign-on is not set up on this server.');
+  return sso;
+}
+
+const claimsFrom = (services: Services, query: string, { key }: Browser) =>
+  requireSso(services).claimsFrom(new URL(`${ssoPage(services)}?${new URLSearchParams(query)}`), key);
 
 export const authRouter = router({
   state: publicProcedure.query(async ({ ctx }) => {
-    const principal = await ctx.identify();
-    const user = principal?.kind === 'user' ? { id: principal.id, email: principal.email, role: principal.role } : null;
+    const person = await ctx.identify();
+    const user =
+      person?.kind === 'user' ? { id: person.id, email: person.email, role: person.role, via: person.via } : null;
     const { sessions, settings } = ctx.services;
     return { user, needsSetup: !user && (await sessions.needsSetup()), sso: Boolean(settings.oidcIssuer) };
   }),
 
   setup: publicProcedure
-    .input(z.object({ token: z.string(), email: emailSchema, password: passwordSchema }))
-    .mutation(async ({ ctx, input }) => setSessionCookie(ctx, await ctx.services.sessions.setUp(input.token, input))),
+    .input(z.object({ token, email: emailSchema, password: passwordSchema }))
+    .mutation(({ ctx, input }) =>
+      startingSession(ctx, (browser) => ctx.services.sessions.setUp(input.token, input, browser)),
+    ),
 
   signIn: publicProcedure
-    .input(z.object({ email: emailSchema, password: z.string().max(1024) }))
-    .mutation(async ({ ctx, input }) =>
-      setSessionCookie(ctx, await ctx.services.sessions.signIn(input, ctx.request.socket.remoteAddress ?? '')),
-    ),
+    .input(z.object({ email: emailSchema, password: typedPassword }))
+    .mutation(({ ctx, input }) => startingSession(ctx, (browser) => ctx.services.sessions.signIn(input, browser))),
 
   signOut: auditorProcedure.mutation(async ({ ctx }) => {
     await ctx.services.sessions.signOut(ctx.person);
     setSessionCookie(ctx, null);
+  }),
+
+  changePassword: auditorProcedure
+    .input(z.object({ current: typedPassword, password: passwordSchema }))
+    .mutation(({ ctx, input }) =>
+      startingSession(ctx, (browser) => ctx.services.sessions.changePassword(ctx.person, input, browser)),
+    ),
+
+  /** A mutation only so that the link's secret travels in a body, which no proxy logs. */
+  inspectLink: publicProcedure.input(z.object({ token })).mutation(async ({ ctx, input }) => {
+    const { email, role, invited } = await holderOfLink(ctx.services.log.queries, input.token);
+    return { email, role, invited };
+  }),
+
+  redeemLink: publicProcedure
+    .input(z.object({ token, password: passwordSchema }))
+    .mutation(({ ctx, input }) =>
+      startingSession(ctx, (browser) => ctx.services.sessions.redeemLink(input.token, input.password, browser)),
+    ),
+
+  /** The flow must begin on `page`, where it ends: another origin of this server has another session key. */
+  startSso: publicProcedure.mutation(async ({ ctx }) => {
+    const page = ssoPage(ctx.services);
+    return { page, url: await requireSso(ctx.services).authorizationUrl(page, browserOf(ctx).key) };
+  }),
+
+  finishSso: publicProcedure
+    .input(ssoAnswer)
+    .mutation(({ ctx, input }) =>
+      startingSession(ctx, async (browser) =>
+        signInBySso(ctx.services.log, await claimsFrom(ctx.services, input.query, browser), browser),
+      ),
+    ),
+
+  switchToSso: auditorProcedure.input(ssoAnswer).mutation(({ ctx, input }) => {
+    const { services, person } = ctx;
+    if (person.via !== 'password') throw new Refusal('forbidden', 'Sign in with your password first.');
+    return startingSession(ctx, async (browser) =>
+      switchToSso(services.log, person, await claimsFrom(services, input.query, browser), browser),
+    );
   }),
 });

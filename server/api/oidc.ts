@@ -1,6 +1,0 @@
-import { Refusal } from '../errors';
-import type { Context } from './context';
-
-export async function serveOidc(_context: Context): Promise<void> {
-  throw new Refusal('not-found', 'not built');
-}
