@@ -24,8 +24,11 @@ CREATE TABLE "attachments" (
 CREATE TABLE "users" (
     "id" TEXT NOT NULL,
     "email" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
+    "role" TEXT,
     "passwordHash" TEXT,
+    "invited" BOOLEAN NOT NULL DEFAULT false,
+    "identity" TEXT,
+    "knownBrowser" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL,
     "disabledAt" TIMESTAMP(3),
 
@@ -54,6 +57,7 @@ CREATE TABLE "tokens" (
     "kind" TEXT NOT NULL,
     "via" TEXT NOT NULL,
     "label" TEXT,
+    "issuedBy" TEXT,
     "userId" TEXT,
     "agentId" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL,
@@ -90,6 +94,38 @@ CREATE TABLE "deciders" (
     "callSeq" INTEGER NOT NULL,
 
     CONSTRAINT "deciders_pkey" PRIMARY KEY ("by","callSeq")
+);
+
+-- CreateTable
+CREATE TABLE "channels" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "host" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "callsUpTo" INTEGER NOT NULL,
+    "checkpointUpTo" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "disabledAt" TIMESTAMP(3),
+
+    CONSTRAINT "channels_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "deliveries" (
+    "id" TEXT NOT NULL,
+    "channelId" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "outcome" TEXT,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "attemptedAt" TIMESTAMP(3),
+    "nextAttemptAt" TIMESTAMP(3),
+
+    CONSTRAINT "deliveries_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -140,6 +176,9 @@ CREATE INDEX "attachments_hash_idx" ON "attachments"("hash");
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "users_identity_key" ON "users"("identity");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
 
 -- CreateIndex
@@ -182,6 +221,12 @@ CREATE INDEX "calls_remote_seq_idx" ON "calls"("remote", "seq");
 CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
 
 -- CreateIndex
+CREATE INDEX "deliveries_channelId_type_createdAt_idx" ON "deliveries"("channelId", "type", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "deliveries_channelId_status_idx" ON "deliveries"("channelId", "status");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "trusted_config_repo_key_valueHash_key" ON "trusted_config"("repo", "key", "valueHash");
 
 -- AddForeignKey
@@ -189,3 +234,6 @@ ALTER TABLE "tokens" ADD CONSTRAINT "tokens_userId_fkey" FOREIGN KEY ("userId") 
 
 -- AddForeignKey
 ALTER TABLE "tokens" ADD CONSTRAINT "tokens_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "agents"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channelId_fkey" FOREIGN KEY ("channelId") REFERENCES "channels"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

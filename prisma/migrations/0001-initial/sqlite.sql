@@ -20,8 +20,11 @@ CREATE TABLE "attachments" (
 CREATE TABLE "users" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "email" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
+    "role" TEXT,
     "passwordHash" TEXT,
+    "invited" BOOLEAN NOT NULL DEFAULT false,
+    "identity" TEXT,
+    "knownBrowser" TEXT,
     "createdAt" DATETIME NOT NULL,
     "disabledAt" DATETIME
 );
@@ -46,6 +49,7 @@ CREATE TABLE "tokens" (
     "kind" TEXT NOT NULL,
     "via" TEXT NOT NULL,
     "label" TEXT,
+    "issuedBy" TEXT,
     "userId" TEXT,
     "agentId" TEXT,
     "createdAt" DATETIME NOT NULL,
@@ -80,6 +84,35 @@ CREATE TABLE "deciders" (
     "callSeq" INTEGER NOT NULL,
 
     PRIMARY KEY ("by", "callSeq")
+);
+
+-- CreateTable
+CREATE TABLE "channels" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "host" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "callsUpTo" INTEGER NOT NULL,
+    "checkpointUpTo" INTEGER NOT NULL DEFAULT 0,
+    "createdAt" DATETIME NOT NULL,
+    "disabledAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "deliveries" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "channelId" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "outcome" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "attemptedAt" DATETIME,
+    "nextAttemptAt" DATETIME,
+    CONSTRAINT "deliveries_channelId_fkey" FOREIGN KEY ("channelId") REFERENCES "channels" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -124,6 +157,9 @@ CREATE INDEX "attachments_hash_idx" ON "attachments"("hash");
 CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "users_identity_key" ON "users"("identity");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "agents_name_key" ON "agents"("name");
 
 -- CreateIndex
@@ -164,6 +200,12 @@ CREATE INDEX "calls_remote_seq_idx" ON "calls"("remote", "seq");
 
 -- CreateIndex
 CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "deliveries_channelId_type_createdAt_idx" ON "deliveries"("channelId", "type", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "deliveries_channelId_status_idx" ON "deliveries"("channelId", "status");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "trusted_config_repo_key_valueHash_key" ON "trusted_config"("repo", "key", "valueHash");
