@@ -1,5 +1,8 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import type { GitConfig } from '../git/config';
 import type { Repository } from '../git/repository';
+import type { Git } from '../git/runner';
+import type { Workspace } from '../git/workspace';
 import type { JsonObject } from '../json';
 import type { Limits } from '../limits';
 import type { ActionClass, Evidence, Plan } from './plan';
@@ -18,11 +21,29 @@ export interface RunControl {
   onOutput(text: string): void;
 }
 
-export interface ToolContext {
+export interface CallContext {
   callId: string;
   agentName: string;
   limits: Limits;
+  dataDir: string;
+  workspace: Workspace;
+  /** Lends `work` an empty folder in the data folder. */
+  scratch<Value>(work: (folder: string) => Promise<Value>): Promise<Value>;
+}
+
+export interface ToolContext extends CallContext {
   repo: Repository;
+}
+
+export interface CloneContext extends CallContext {
+  /** Real path of the folder to make. */
+  target: string;
+  /** Runs outside any repository. */
+  git: Git;
+  /** The server user's system and global settings. */
+  userConfig(): Promise<GitConfig>;
+  /** Opens the repository whose top level is this real path, through the guards. */
+  openRepository(top: string): Promise<Repository>;
 }
 
 export type Description = Omit<Plan, 'digest'> & { evidence?: Evidence };
@@ -46,24 +67,44 @@ export interface Tool<
   Params extends z.ZodObject = z.ZodObject,
   Result extends z.ZodObject = z.ZodObject,
   Facts extends object = object,
+  Context = ToolContext,
 > {
   /** Written for a model: what it does, when to use it, what to do on each error. */
   description: string;
   actionClass: ActionClass;
   /** Whether it can discard work. */
   destructive?: boolean;
+  /** The hooks that git would run for it. The plan and the result name those that are installed. */
+  hooks?: string[];
   params: Params;
   result: Result;
   /** Its own error codes, each with its meaning. */
   errors: Record<string, string>;
-  plan(params: z.output<Params>, context: ToolContext): Promise<Draft<Facts, z.output<Result>>>;
+  plan(params: z.output<Params>, context: Context): Promise<Draft<Facts, z.output<Result>>>;
   /** After a crash or a stop: compares what is there with the facts. Reads have none. */
-  inspect?(facts: Facts, context: ToolContext): Promise<Aftermath<z.output<Result>>>;
+  inspect?(facts: Facts, context: Context): Promise<Aftermath<z.output<Result>>>;
 }
 
 export const defineTool = <Params extends z.ZodObject, Result extends z.ZodObject, Facts extends object>(
   tool: Tool<Params, Result, Facts>,
 ) => tool;
+
+/** A tool that makes a repository, and so starts without one. */
+export interface CloningTool<
+  Params extends z.ZodObject = z.ZodObject,
+  Result extends z.ZodObject = z.ZodObject,
+  Facts extends object = object,
+> extends Tool<Params, Result, Facts, CloneContext> {
+  /** Real path of the folder that it would make. */
+  target(params: z.output<Params>, context: CallContext): string;
+}
+
+export const defineCloningTool = <Params extends z.ZodObject, Result extends z.ZodObject, Facts extends object>(
+  tool: CloningTool<Params, Result, Facts>,
+) => tool;
+
+/** For the result schema of a tool with `hooks`. The toolbox fills it in. */
+export const skippedHooksField = { skippedHooks: z.array(z.string()).optional() };
 
 /** Thrown by `run` before it changed anything that matters: the call is planned again and goes back to a person. */
 export class PlanOutdated extends Error {}

@@ -1,5 +1,7 @@
+import { requireGit } from '../git/version';
 import type { JsonObject } from '../json';
 import type { Limits } from '../limits';
+import { LocalToolbox } from './local-toolbox';
 import type { Evidence, Plan } from './plan';
 import type { CallableName } from './registry';
 import type { Aftermath, RunControl } from './tool';
@@ -68,6 +70,7 @@ export interface Toolbox {
 }
 
 /** Throws a `SetupError` if git is missing or too old. */
-export async function openToolbox(_options: ToolboxOptions): Promise<Toolbox> {
-  throw new Error('not built');
+export async function openToolbox(options: ToolboxOptions): Promise<Toolbox> {
+  await requireGit(options.env);
+  return new LocalToolbox(options);
 }

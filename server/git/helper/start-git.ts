@@ -1,0 +1,62 @@
+import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
+import { simpleGit } from 'simple-git';
+import type { Command } from './protocol';
+
+/** After git exits, how long a daemon that it started (ssh's ControlPersist) may hold its pipes open. */
+const PIPE_GRACE_MS = 1000;
+
+type Spawnable = ChildProcess & { spawn(options: object): unknown };
+
+let newest: ChildProcess | undefined;
+
+// simple-git neither hands out its child process nor passes `detached` on, so we meet the child here, just before it
+// starts. In a session of its own, git has no terminal to prompt on, and one signal reaches all that it started.
+subscribe('child_process', (message) => {
+  const child = (message as { process: Spawnable }).process;
+  const spawn = child.spawn.bind(child);
+  child.spawn = (options) => spawn({ ...options, detached: true });
+  newest = child;
+});
+
+/** Runs git through simple-git and resolves to its exit code. The caller reads the output and closes stdin. */
+export async function startGit(
+  { args, cwd, env }: Command,
+  onStart: (child: ChildProcessWithoutNullStreams) => void,
+): Promise<number> {
+  let exitCode = -1;
+  const git = simpleGit({
+    baseDir: cwd,
+    // Its guards are for callers that pass on untrusted options. These are all the server's own.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    unsafe: { allowUnsafePack: true, allowUnsafeTemplateDir: true },
+    completion: { onClose: true, onExit: false },
+    // Left to itself, it takes a failure with an empty stderr for success.
+    errors(_error, result) {
+      exitCode = result.exitCode ?? -1;
+      // A process that never started closes with a negative errno.
+      return exitCode < -1 ? new Error(`git could not be started (${exitCode})`) : undefined;
+    },
+  });
+  git.env(env).outputHandler((_binary, stdout, stderr) => {
+    const child = newest as ChildProcessWithoutNullStreams;
+    // It would keep all output in memory, however much there is.
+    stdout.removeAllListeners('data');
+    stderr.removeAllListeners('data');
+    // It sleeps 50 ms after a command that printed nothing.
+    process.nextTick(() => stdout.emit('data', Buffer.alloc(0)));
+    child.stdin.on('error', () => {});
+    child.once('exit', () => {
+      const grace = setInterval(() => {
+        if (child.stdout.isPaused()) return;
+        child.stdout.destroy();
+        child.stderr.destroy();
+      }, PIPE_GRACE_MS);
+      child.once('close', () => clearInterval(grace));
+    });
+    onStart(child);
+  });
+  await git.raw(args);
+  return exitCode;
+}

@@ -1,0 +1,166 @@
+import fs from 'node:fs';
+import { messageOf, systemErrorCode, ToolError } from '../errors';
+import { realPath } from '../git/files';
+import { findLayout } from '../git/guard/layout';
+import { installedHooks } from '../git/hooks';
+import { GitHost, type Progression } from '../git/host';
+import { operationInProgress } from '../git/operation';
+import { BRANCHES, shortName } from '../git/ref-names';
+import { listRefs, readHead } from '../git/refs';
+import type { Repository } from '../git/repository';
+import { GitInterrupted } from '../git/runner';
+import { Workspace } from '../git/workspace';
+import { hashOf, type JsonObject } from '../json';
+import { callables } from './registry';
+import { planWithSkippedHooks, resultWithSkippedHooks } from './skipped-hooks';
+import {
+  type CallContext,
+  type CloneContext,
+  type CloningTool,
+  OutcomeUnknown,
+  type Tool,
+  type ToolContext,
+} from './tool';
+import type { Planned, RepositoryState, Requester, Site, Toolbox, ToolboxOptions, ToolRequest } from './toolbox';
+
+type AnyTool = Tool<Tool['params'], Tool['result'], object, ToolContext | CloneContext>;
+
+const toolOf = (request: ToolRequest) => callables[request.tool] as unknown as AnyTool;
+
+const isCloning = (tool: object): tool is CloningTool => 'target' in tool;
+
+/** A file that cannot be read or written (no permission, a full disk) is the call's failure and not the server's. */
+async function explained<Value>(work: () => Promise<Value>): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    const isSystemError = error instanceof Error && 'syscall' in error && systemErrorCode(error);
+    throw isSystemError ? new ToolError('git-error', messageOf(error)) : error;
+  }
+}
+
+/** The toolbox for the repositories on this machine. */
+export class LocalToolbox implements Toolbox {
+  private readonly host: GitHost;
+  private readonly workspaces: string[];
+  private readonly dataDir: string;
+
+  constructor(private readonly options: ToolboxOptions) {
+    fs.mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
+    this.dataDir = realPath(options.dataDir);
+    this.workspaces = options.workspaces.map((workspace) => realPath(workspace));
+    this.host = new GitHost({ ...options, dataDir: this.dataDir });
+  }
+
+  locate(request: ToolRequest, repo: { path: string; known: boolean } | undefined): Promise<Site> {
+    return explained(async () => {
+      const tool = toolOf(request);
+      const context = this.callContext(request);
+      if (isCloning(tool)) {
+        const target = tool.target(request.params, context);
+        // The key that the repository will have, so that writes to it wait for the clone.
+        return { repo: target, lockKey: `${target}/.git` };
+      }
+      if (!repo) {
+        throw new ToolError('repo-required', 'Say which repository: give `repo` as a folder in its working tree.');
+      }
+      const { workspace } = context;
+      const folder = repo.known ? workspace.confine(realPath(repo.path)) : workspace.resolve(repo.path);
+      const { top, commonDir } = findLayout(folder, workspace);
+      return { repo: top, lockKey: commonDir };
+    });
+  }
+
+  plan(request: ToolRequest, site: Site): Promise<Planned> {
+    return explained(async () => {
+      const tool = toolOf(request);
+      const isRead = tool.actionClass === 'vcs.read';
+      const progression: Progression = { stage: isRead ? 'read' : 'plan' };
+      const context = await this.context(request, site, progression);
+      const draft = await tool.plan(request.params, context);
+      const { facts } = draft;
+      const digest = hashOf({ tool: request.tool, repo: site.repo, facts });
+      const hooks =
+        tool.hooks && 'repo' in context ? installedHooks(context.repo, tool.hooks, this.options.env.HOME) : [];
+
+      const describe = async () => {
+        const { evidence = [], ...plan } = await draft.describe();
+        return { plan: planWithSkippedHooks({ digest, ...plan }, hooks), evidence };
+      };
+      const run: Planned['run'] = async (control) => {
+        if (!isRead) progression.stage = 'approved';
+        try {
+          return resultWithSkippedHooks((await draft.run(control)) as JsonObject, hooks);
+        } catch (error) {
+          const mayHaveHappened = !isRead && error instanceof GitInterrupted && error.reason === 'lost';
+          throw mayHaveHappened ? new OutcomeUnknown(error.message) : error;
+        }
+      };
+      return { digest, facts, describe: () => explained(describe), run: (control) => explained(() => run(control)) };
+    });
+  }
+
+  async inspect(request: ToolRequest, site: Site, facts: object) {
+    await this.host.folder.predecessorsGone;
+    const tool = toolOf(request);
+    if (!tool.inspect) return { found: 'It changes nothing.' };
+    try {
+      return await tool.inspect(facts, await this.context(request, site, { stage: 'approved' }));
+    } catch (error) {
+      return { found: `What it did could not be checked: ${messageOf(error)}` };
+    }
+  }
+
+  stateOf(top: string): Promise<RepositoryState> {
+    return explained(async () => {
+      const repo = await this.open(top, this.workspaceOf(), { stage: 'read' });
+      const [head, branches] = await Promise.all([readHead(repo), listRefs(repo, BRANCHES)]);
+      return {
+        branch: head.branch,
+        head: head.commit,
+        branches: Object.fromEntries(branches.map(({ ref, id }) => [shortName(ref), id])),
+        operation: operationInProgress(repo),
+      };
+    });
+  }
+
+  async pruneUndo(): Promise<void> {}
+
+  close(): Promise<void> {
+    return this.host.close();
+  }
+
+  private workspaceOf(requester?: Requester): Workspace {
+    return new Workspace({ ...requester, workspaces: this.workspaces, dataDir: this.dataDir });
+  }
+
+  private callContext({ callId, requester }: ToolRequest): CallContext {
+    return {
+      callId,
+      agentName: requester.name,
+      limits: this.options.limits,
+      dataDir: this.dataDir,
+      workspace: this.workspaceOf(requester),
+      scratch: (work) => this.host.folder.scratch(work),
+    };
+  }
+
+  private async context(request: ToolRequest, site: Site, progression: Progression) {
+    const context = this.callContext(request);
+    const { workspace } = context;
+    const openRepository = (top: string) => this.open(top, workspace, progression);
+    if (!isCloning(toolOf(request))) return { ...context, repo: await openRepository(site.repo) };
+    workspace.confine(realPath(site.repo), workspace.toAgent(site.repo));
+    const git = this.host.withoutRepository(progression);
+    return { ...context, target: site.repo, git, userConfig: () => this.host.userConfig.get(), openRepository };
+  }
+
+  /** The folder may have been moved, swapped for a link or robbed of its `.git` since it was located. */
+  private open(top: string, workspace: Workspace, progression: Progression): Promise<Repository> {
+    const shown = workspace.toAgent(top);
+    const layout = findLayout(workspace.confine(realPath(top), shown), workspace);
+    if (layout.top !== top)
+      throw new ToolError('not-a-repository', `${shown} is no longer the top level of a repository.`);
+    return this.host.open(layout, workspace, progression);
+  }
+}
