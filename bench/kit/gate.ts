@@ -1,5 +1,6 @@
 import type { Call } from '../../server/calls/call';
 import { createProduct } from '../../server/testing/product';
+import type { Variables } from '../../server/testing/sandbox';
 import { bearer, send } from './http';
 import { run } from './processes';
 
@@ -12,7 +13,7 @@ export interface Options {
 export type Gate = Awaited<ReturnType<typeof prepareGate>>;
 
 /** The built server with default settings but for `env`, an admin and an agent. `start` starts it. */
-export async function prepareGate(options: Options, env: NodeJS.ProcessEnv = {}) {
+export async function prepareGate(options: Options, env: Variables = {}) {
   const product = createProduct({ DATABASE_URL: await options.freshDatabase(), ...env });
   await product.cli('user', 'add', 'admin@example.com', '--role', 'admin');
   const tokens = {
@@ -32,11 +33,7 @@ export async function prepareGate(options: Options, env: NodeJS.ProcessEnv = {})
   };
 }
 
-export async function withGate(
-  options: Options,
-  work: (gate: Gate) => Promise<void>,
-  env?: NodeJS.ProcessEnv,
-): Promise<void> {
+export async function withGate(options: Options, work: (gate: Gate) => Promise<void>, env?: Variables): Promise<void> {
   const gate = await prepareGate(options, env);
   try {
     await gate.start();

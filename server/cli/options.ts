@@ -4,9 +4,10 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import type { Actor } from '../audit/event';
 import type { AuditLog } from '../audit/log';
-import { SetupError } from '../errors';
+import { messageOf, SetupError } from '../errors';
 import { type StorageSettings, storageSchema } from '../settings';
 import { describeIssues } from '../tools/params';
+import { printError } from './terminal';
 
 const flagOf = (key: string) => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 const variableOf = (key: string) => `COUNTERSIGN_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
@@ -59,11 +60,18 @@ export async function withLog<Result>(
   const settings = readSettings(command, storageSchema);
   const log = await (await import('../storage')).openLog(settings);
   try {
-    return await work(
+    const { seq } = log.head;
+    const result = await work(
       log,
       { kind: 'cli', name: process.env.USER ?? `uid ${process.getuid?.()}@${os.hostname()}` },
       settings,
     );
+    if (log.head.seq > seq) {
+      const { signHead } = await import('../audit/checkpoints');
+      // The change is made, and a token that it issued must still be printed.
+      await signHead(log, settings).catch((error) => printError(`The audit log was not signed: ${messageOf(error)}`));
+    }
+    return result;
   } finally {
     await log.close();
   }

@@ -5,7 +5,7 @@ export type Api = ReturnType<typeof apiFor>;
 
 /** One token's view of a server, over REST and tRPC. */
 export function apiFor(url: string, token?: string) {
-  const auth = token ? { authorization: `Bearer ${token}` } : {};
+  const auth: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
 
   async function request(method: string, route: string, body?: unknown, headers = {}) {
     const reply = await fetch(`${url}/api/v1${route}`, {

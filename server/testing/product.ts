@@ -2,7 +2,7 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packagePath } from '../package-root';
 import { apiFor } from './api';
-import { createSandbox } from './sandbox';
+import { createSandbox, type Variables } from './sandbox';
 
 export const BIN = packagePath('dist/countersign.js');
 export const PASSWORD = 'correct horse battery';
@@ -10,7 +10,7 @@ export const PASSWORD = 'correct horse battery';
 export type Product = ReturnType<typeof createProduct>;
 
 /** The built program, driven as its users drive it. Call `remove` when done. */
-export function createProduct(extraEnv: NodeJS.ProcessEnv = {}, box = createSandbox()) {
+export function createProduct(extraEnv: Variables = {}, box = createSandbox()) {
   const env = {
     ...box.env,
     COUNTERSIGN_DATA: box.data,
@@ -22,13 +22,13 @@ export function createProduct(extraEnv: NodeJS.ProcessEnv = {}, box = createSand
   let port = '0';
   let output = '';
 
-  const run = (args: string[], options: { env?: NodeJS.ProcessEnv; cwd?: string; input?: string } = {}) =>
+  const run = (args: string[], options: { env?: Variables; cwd?: string; input?: string } = {}) =>
     new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
       const settings = { env: { ...env, ...options.env }, cwd: options.cwd ?? box.workspace, maxBuffer: 1 << 28 };
       const command = execFile(process.execPath, [BIN, ...args], settings, (error, stdout, stderr) =>
         resolve({ code: error ? Number(error.code) : 0, stdout, stderr }),
       );
-      command.stdin.end(options.input);
+      command.stdin!.end(options.input);
     });
 
   /** The output of a command that must succeed. */
@@ -47,7 +47,7 @@ export function createProduct(extraEnv: NodeJS.ProcessEnv = {}, box = createSand
       const collect = (text: Buffer) => {
         output += text;
         const listening = /listening on port (\d+)/.exec(output.slice(from, from + 100_000));
-        if (listening) resolve(listening[1]);
+        if (listening) resolve(listening[1]!);
       };
       started.stdout.on('data', collect);
       started.stderr.on('data', collect);
