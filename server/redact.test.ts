@@ -74,3 +74,16 @@ test.each(['://', 'a:b@', '@', ' ', 'a', 'a:@a.', '?token=', 'ghp_', '-----BEGIN
 test('reaches every string of a JSON value', () => {
   expect(redactJson({ list: [{ text: github }], count: 1 })).toEqual({ list: [{ text: '[redacted]' }], count: 1 });
 });
+
+test('leaves a JSON log line valid', () => {
+  const texts = [
+    `first\n${github}`,
+    'at "https://example.com/?token=abcdef12"',
+    `-----BEGIN PRIVATE KEY-----\n${'abcdef12'.repeat(8)}\n"`,
+    `csign_${'abcdef12'.repeat(8)}`,
+    'https://user:abcdef12\\@example.com',
+  ];
+  const line = redact(JSON.stringify(texts));
+  expect(line).not.toMatch(/ghp_|abcdef12/);
+  expect(JSON.parse(line)).toHaveLength(texts.length);
+});

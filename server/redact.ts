@@ -10,7 +10,7 @@ export interface Span {
 const TOKEN_PREFIX = /gh[pousr]_|github_pat_|gl(?:pat|dt|rt|ptt|cbt|oas)-|ATBB|ATCTT|ATATT|xox[abeoprs]-|hf_/;
 const TOKEN_AS_USER = new RegExp(`^(?:${TOKEN_PREFIX.source})|[A-Za-z0-9]{32}`);
 const PLACEHOLDER =
-  /^(?:\$\{\w+\}|\$[A-Z_]*(?:TOKEN|PASSWORD|PASS|SECRET|KEY)|<[a-z_ -]+>|\{+\w+\}+|\*+|\[redacted\])$/;
+  /^(?:[$#]?\{.*\}|\$\(.*\)|%(?:\(\w+\))?s|\$[A-Z_]*(?:TOKEN|PASSWORD|PASS|SECRET|KEY)|<[a-z_ -]+>|\*+|\[redacted\])$/;
 
 const TOKENS = [
   /gh[pousr]_[A-Za-z0-9]{20,}/,
@@ -24,19 +24,29 @@ const TOKENS = [
   /[sr]k_live_[A-Za-z0-9]{20,}/,
   /AIza[\w-]{35}/,
   /(?:AKIA|ASIA)(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}\b/,
+  /csign_[0-9a-f]{64}/,
+  /whsec_[A-Za-z0-9+/]{24,}={0,2}/,
+  /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{20,}/,
 ];
 
+const ANY_TOKEN = TOKENS.map((token) => token.source).join('|');
+/** At the start of a word, also after the `\n` of a JSON-encoded log line, and never in the middle of that escape. */
+const WORD_START = String.raw`(?<!(?<!\\)[A-Za-z0-9])(?!(?<=\\)[nr])`;
+/** Nearly every text fails this one test, and holds nothing that the others would find. */
+const SUSPECT = new RegExp(`[@?&]|uthorization|UTHORIZATION|ccess_?[Kk]ey|CCESS_?KEY|PRIVATE KEY|${ANY_TOKEN}`);
 const KEY_KIND = '[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----';
 
 /** The first group of each is the credential. Every repeat is bounded or cannot fail, which keeps the time linear. */
 const PATTERNS: Record<string, RegExp> = {
-  'access token': new RegExp(`(?<![A-Za-z0-9])(${TOKENS.map((token) => token.source).join('|')})`, 'dg'),
+  'access token': new RegExp(`${WORD_START}(${ANY_TOKEN})`, 'dg'),
   'token in a URL':
-    /[?&](?:(?:access|private|auth|api|job|oauth|client)[_-]?)?(?:token|password|secret|api[_-]?key|sig|x-amz-signature)=([^\s&#"'`]{6,})/dgi,
+    /[?&](?:(?:access|private|auth|api|job|oauth|client)[_-]?)?(?:token|password|secret|api[_-]?key|sig|x-amz-signature)=([A-Za-z0-9][\w.~%+/=-]{5,})/dgi,
   'authorization header':
     /(?:[Aa]uthorization|AUTHORIZATION)["']?[:=] {0,4}["']?(?:[Bb]earer|[Bb]asic|[Tt]oken) (?![a-z]{1,24}(?![\w+/=-])|[A-Z_]{1,40}\b)([\w.~+/=-]{8,})/dg,
+  'AWS secret key':
+    /secret_?access_?key["']? {0,40}[:=] {0,4}["']?(?![\w+/]{30}EXAMPLEKEY)([A-Za-z0-9+/]{40})(?![\w+/])/dgi,
   'private key': new RegExp(
-    String.raw`-----BEGIN ${KEY_KIND}(?:\s{1,40}[A-Za-z-]{4,12}: [^\n]{0,80}){0,4}(?:\s|\\[rn]){0,80}([A-Za-z0-9+/]{20}[A-Za-z0-9+/=\s\\]*)`,
+    String.raw`-----BEGIN ${KEY_KIND}(?:\s{1,40}[A-Za-z-]{4,12}: [^\n]{0,80}){0,4}(?:\s|\\[rn]){0,80}([A-Za-z0-9+/]{20}(?:[A-Za-z0-9+/=\s]|\\[rn]){0,20000})`,
     'dg',
   ),
 };
@@ -78,6 +88,7 @@ function* remoteCredentials(text: string): Generator<Span> {
 }
 
 export function findCredentials(text: string): Span[] {
+  if (!SUSPECT.test(text)) return [];
   const spans = text.includes('@') ? [...remoteCredentials(text)] : [];
   for (const [rule, pattern] of Object.entries(PATTERNS)) {
     for (const match of text.matchAll(pattern)) {
@@ -106,8 +117,14 @@ export function maskSpans(text: string, spans: Span[]): string {
 }
 
 /** Replaces what is certainly a credential. Runs on every stored text, so it is cheap and has few false alarms. */
-export const redact = (text: string): string => maskSpans(text, findCredentials(text));
+export function redact(text: string): string {
+  const spans = findCredentials(text);
+  return spans.length ? maskSpans(text, spans) : text;
+}
 
 /** `redact` on every string of a JSON value. */
-export const redactJson = <Value>(value: Value): Value =>
-  JSON.parse(JSON.stringify(value, (_key, item) => (typeof item === 'string' ? redact(item) : item)));
+export function redactJson<Value>(value: Value): Value {
+  const json = JSON.stringify(value);
+  if (!SUSPECT.test(json)) return JSON.parse(json);
+  return JSON.parse(json, (_key, item) => (typeof item === 'string' ? redact(item) : item));
+}
