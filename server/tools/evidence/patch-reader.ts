@@ -38,7 +38,7 @@ interface Options {
   /** How much of the next file's patch to keep. */
   keepBytes(): number;
   onFile(file: FileChange): void;
-  /** A line that starts with NUL opens a commit. Its message follows, each line after a `+`. */
+  /** A line that starts with byte 1 opens a commit. Its message follows, each line indented. */
   onCommit?(header: string): void;
 }
 
@@ -88,9 +88,12 @@ export class PatchReader {
       this.open({ path: unquote(names.slice(0, (names.length - 1) / 2)), status: 'modified' });
     } else if (line.startsWith('* Unmerged path ')) {
       this.open({ path: line.slice('* Unmerged path '.length), status: 'conflicted' });
-    } else if (line.startsWith('\0')) {
+    } else if (line.startsWith('\x01')) {
       this.open({ path: MESSAGE_PATH, status: 'added' }, true);
+      this.current?.hunks.addLine('@@ -0,0 +1 @@');
       this.options.onCommit?.(line.slice(1));
+    } else if (this.current?.file.path === MESSAGE_PATH) {
+      this.current.hunks.addLine(`+${line.slice(1)}`);
     } else if (this.current) {
       this.current.inHunks ||= line.startsWith('@@');
       if (this.current.inHunks) this.current.hunks.addLine(line);

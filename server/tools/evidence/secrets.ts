@@ -10,6 +10,10 @@ interface Report {
 /** The lines of a private key that a hunk shows without the line that opens it. */
 const KEY_TAIL = /((?:^[ \t]{0,40}[A-Za-z0-9+/=]{1,80}\r?\n){1,200})[ \t]{0,40}-----END [A-Z0-9 ]{0,20}PRIVATE KEY/dgm;
 
+/** What examples and local set-ups put in a URL. Flagging these would teach reviewers to ignore the warning. */
+const STAND_IN =
+  /^(?:(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)(?:[_-]here)?|postgres|root|guest|test|example|changeme|x+|\$\w+)$/i;
+
 function keyTails(text: string): Span[] {
   if (!text.includes('PRIVATE KEY')) return [];
   return [...text.matchAll(KEY_TAIL)].map((match) => {
@@ -27,13 +31,13 @@ function locate(text: string, { message, range: [start, end] }: Report) {
 
 /**
  * Runs secretlint's rules without its core, whose profiler keeps every mark for the life of the process.
- * Only scanners run: the preset's filter would let a `secretlint-disable` comment switch the scan off.
+ * The preset's filter is left out: it would let a `secretlint-disable` comment switch the scan off.
  */
 async function load(): Promise<SecretFinder> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   let reports: (Report & { rule: string })[] = [];
   const scanners = rules
-    .filter(({ meta }) => meta.type === 'scanner')
+    .filter(({ meta }) => !meta.id.endsWith('filter-comments'))
     .map(({ meta, create }) => {
       const rule = meta.id.replace('@secretlint/secretlint-rule-', '');
       const context = {
@@ -50,7 +54,8 @@ async function load(): Promise<SecretFinder> {
     // With no extension, no rule opens the file on disk.
     for (const scanner of scanners) scanner.file?.({ content, filePath, ext: '' } as never);
     const reported = reports.map((report) => ({ rule: report.rule, ...locate(content, report) }));
-    return [...reported, ...findCredentials(content), ...keyTails(content)];
+    const own = findCredentials(content).filter(({ start, end }) => !STAND_IN.test(content.slice(start, end)));
+    return [...reported, ...own, ...keyTails(content)];
   };
 }
 
