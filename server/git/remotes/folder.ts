@@ -1,0 +1,83 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { quote } from 'shell-quote';
+import { ToolError } from '../../errors';
+import { formatConfig, parseEntry } from '../config';
+import { absoluteFrom, listFolder, readLine, realPath, stat } from '../files';
+import type { Git } from '../runner';
+
+/** A repository that a `file://` URL names, by real paths. */
+export interface Folder {
+  gitDir: string;
+  commonDir: string;
+  /** Every place that git would read or write there. */
+  reaches: string[];
+}
+
+const MAX_OBJECT_STORES = 64;
+const INNER_PATHS = ['refs', 'refs/heads', 'packed-refs', 'reftable', 'logs', 'lfs', 'lfs/objects', 'objects/pack'];
+/** What a repository needs in order to be read rightly, and the limits it sets on pushes. None names a program. */
+const KEPT_KEY =
+  /^(core\.(repositoryformatversion|bare|sharedrepository|logallrefupdates)|extensions\.(objectformat|refstorage)|(transfer|receive|uploadpack)\.(hiderefs|fsckobjects|maxinputsize|allow\w+|denycurrentbranch))$/;
+
+const follow = (base: string, target: string) => realPath(absoluteFrom(base, target));
+
+function objectStores(first: string): string[] {
+  const stores = new Set([first]);
+  for (const store of stores) {
+    for (const line of readLine(`${store}/info/alternates`)?.split('\n') ?? []) {
+      if (/^"|[\0\ufffd]/.test(line) || stores.size > MAX_OBJECT_STORES) {
+        throw new ToolError('git-error', `${store}/info/alternates cannot be checked. Use plain paths in it.`);
+      }
+      if (line && !line.startsWith('#')) stores.add(follow(store, line));
+    }
+  }
+  return [...stores];
+}
+
+/** Tries the same names as git does, and follows `.git` files, links and alternates. */
+export function findFolder(path: string): Folder | undefined {
+  for (const candidate of [`${path}/.git`, path, `${path}.git/.git`, `${path}.git`]) {
+    if (!stat(candidate)) continue;
+    const pointer = readLine(candidate)?.match(/^gitdir: ([^\0]+)$/)?.[1];
+    const gitDir = follow(dirname(candidate), pointer ?? candidate);
+    if (!stat(`${gitDir}/HEAD`)) continue;
+    const commonDir = follow(gitDir, readLine(`${gitDir}/commondir`) ?? '.');
+    const inner = INNER_PATHS.map((name) => follow(commonDir, name));
+    return { gitDir, commonDir, reaches: [gitDir, commonDir, ...inner, ...objectStores(follow(commonDir, 'objects'))] };
+  }
+  return undefined;
+}
+
+export const hasHooks = ({ commonDir }: Folder): boolean =>
+  listFolder(`${commonDir}/hooks`).some(({ name }) => /^((pre|post|proc)-receive|(post-)?update)$/.test(name));
+
+/**
+ * The shell command with which git is to start the other end. An agent may be able to write that repository's hooks
+ * and config, so it runs on a copy of the harmless keys, in the empty folder `scratch`.
+ */
+export async function serviceCommand(
+  git: Git,
+  service: 'upload-pack' | 'receive-pack',
+  folder: Folder | undefined,
+  scratch: string,
+): Promise<string> {
+  const env = ['GIT_NO_LAZY_FETCH=1', 'GIT_ALLOW_PROTOCOL=none', `GIT_COMMON_DIR=${scratch}`];
+  if (folder) {
+    const { commonDir } = folder;
+    const listing = await git(['config', '--file', `${commonDir}/config`, '--no-includes', '--list', '-z']);
+    const kept = listing.stdout
+      .split('\0')
+      .map(parseEntry)
+      // updateInstead would check files out, through that repository's filters.
+      .filter(({ key, value }) => KEPT_KEY.test(key) && !/^updateInstead$/i.test(value ?? ''));
+    writeFileSync(`${scratch}/config`, formatConfig(kept));
+    for (const name of ['refs', 'objects']) mkdirSync(`${scratch}/${name}`);
+    // Git needs these to see which branches are checked out, and where history is cut.
+    for (const name of ['worktrees', 'shallow']) symlinkSync(`${commonDir}/${name}`, `${scratch}/${name}`);
+    writeFileSync(`${scratch}/HEAD`, `${readLine(`${commonDir}/HEAD`)}\n`);
+    env.push(`GIT_OBJECT_DIRECTORY=${commonDir}/objects`);
+  }
+  const overrides = ['core.hooksPath=/dev/null', 'receive.autoGc=false', 'safe.directory=*'];
+  return quote(['env', ...env, 'git', ...overrides.flatMap((each) => ['-c', each]), service]);
+}

@@ -1,0 +1,72 @@
+import { ToolError } from '../../errors';
+import { BRANCHES } from '../ref-names';
+import type { Repository } from '../repository';
+import type { Endpoint } from './endpoint';
+import { type PushTarget, revList } from './push-target';
+import { checkTrackingRefs, FETCH_FLAGS } from './tracking';
+import { ALIAS, type Link, type Transferred, transfer } from './transfer';
+
+export interface Push {
+  repo: Repository;
+  link: Link;
+  branch: string;
+  commit: string;
+}
+
+/** A transfer that follows no redirect, except from `x` to `x.git`, which GitLab asks for and is the same remote. */
+export async function directTransfer(
+  link: Link,
+  endpoint: Endpoint,
+  args: string[],
+  options: Parameters<typeof transfer>[3] = {},
+): Promise<Transferred> {
+  const config = { ...options.config, 'http.followRedirects': 'false' };
+  const attempt = (address: string) => transfer(link, { ...endpoint, address }, args, { ...options, config });
+  const address = endpoint.address.replace(/\/+$/, '');
+  const mayRetry = (said: string) => /returned error: 30\d/.test(said) && !address.endsWith('.git');
+  try {
+    const first = await attempt(endpoint.address);
+    if (first.exitCode === 0 || !mayRetry(first.said)) return first;
+  } catch (error) {
+    if (!(error instanceof ToolError && mayRetry(error.message))) throw error;
+  }
+  return attempt(`${address}.git`);
+}
+
+/** The remote's branches, by short name. */
+export async function remoteBranches(link: Link, endpoint: Endpoint): Promise<Map<string, string>> {
+  const { stdout } = await directTransfer(link, endpoint, ['ls-remote', '--heads', ALIAS]);
+  const lines = stdout.matchAll(/^([0-9a-f]+)\trefs\/heads\/(.+)$/gm);
+  return new Map([...lines].map(([, id = '', name = '']) => [name, id]));
+}
+
+export const isReachable = async (repo: Repository, commits: string[], from: string[]): Promise<boolean> =>
+  (await revList(repo, ['--max-count=1'], [...commits, ...from.map((id) => `^${id}`)])).length === 0;
+
+async function refresh({ repo, link }: Push, { endpoint, prefix }: PushTarget): Promise<void> {
+  await checkTrackingRefs(repo, prefix);
+  const flags = [...FETCH_FLAGS, '--prune', '--no-tags'];
+  await directTransfer(link, endpoint, ['fetch', ...flags, ALIAS, `+${BRANCHES}*:${prefix}*`]);
+}
+
+/**
+ * Asks the remote where the branch really is. Undefined if more would go than the target lists; what is known of the
+ * remote has then been refreshed, so that the next plan shows it all.
+ */
+export async function checkTarget(push: Push, target: PushTarget): Promise<{ tip: string | null } | undefined> {
+  const { repo, link, branch, commit } = push;
+  const branches = await remoteBranches(link, target.endpoint);
+  const tip = branches.get(branch) ?? null;
+  if (tip === commit) return { tip };
+  if (tip && !((await repo.lookUp([tip]))[0]?.type === 'commit' && (await isReachable(repo, [tip], [commit])))) {
+    throw new ToolError(
+      'rejected',
+      `${branch} on ${target.endpoint.remote.url} has commits that the local branch lacks, and a push is never forced. Use git_fetch and git_merge, then push again.`,
+    );
+  }
+  const holdsAssumed = () => isReachable(repo, target.assumed, tip ? [tip] : [...branches.values()]);
+  if (await holdsAssumed()) return { tip };
+  await refresh(push, target);
+  // Branches that had moved on could not be walked before the fetch.
+  return (await holdsAssumed()) ? { tip } : undefined;
+}

@@ -1,0 +1,53 @@
+import { sha256 } from '../../json';
+import { readRef } from '../refs';
+import type { Repository } from '../repository';
+import type { Endpoint } from './endpoint';
+import { checkTrackingRef, trackingPrefix } from './tracking';
+
+/** One URL of a push, and what would go there if the repository's knowledge of it is right. */
+export interface PushTarget {
+  endpoint: Endpoint;
+  /** The refs under this hold that knowledge. */
+  prefix: string;
+  /** Where the branch is thought to be; null if it is thought to be new. */
+  expected: string | null;
+  /** The commits that would go, newest first. */
+  ids: string[];
+  /** Their parents that would not. If the remote has these, nothing but `ids` can go. */
+  assumed: string[];
+}
+
+/** Walks real commits only: an agent can write a commit-graph file that gives a commit other parents. */
+export async function revList(repo: Repository, flags: string[], revisions: string[]): Promise<string[]> {
+  const { stdout } = await repo.git(['rev-list', '--ignore-missing', '--stdin', ...flags], {
+    input: `${revisions.join('\n')}\n`,
+    config: { 'core.commitGraph': 'false' },
+    env: { GIT_NO_LAZY_FETCH: '1' },
+  });
+  return stdout.split('\n').slice(0, -1);
+}
+
+/** Remote-tracking refs speak of the fetch URL alone. Any other push URL gets refs of its own. */
+export const knowledgePrefix = (remote: string, endpoint: Endpoint, isFetchedFrom: boolean): string =>
+  isFetchedFrom ? trackingPrefix(remote) : `refs/countersign/remotes/${sha256(endpoint.remote.url).slice(0, 16)}/`;
+
+export async function planTarget(
+  repo: Repository,
+  { endpoint, prefix }: Pick<PushTarget, 'endpoint' | 'prefix'>,
+  { branch, commit }: { branch: string; commit: string },
+): Promise<PushTarget> {
+  await checkTrackingRef(repo, prefix, prefix + branch);
+  const expected = (await readRef(repo, prefix + branch)) ?? null;
+  // All that an existing branch gains is shown, also if another branch of the remote has it already.
+  const lines = expected
+    ? await revList(repo, ['--parents', '--topo-order'], [commit, `^${expected}`])
+    : await revList(repo, ['--parents', '--topo-order', '--not', `--glob=${prefix}*`, '--not'], [commit]);
+  const commits = lines.map((line) => line.split(' '));
+  const ids = new Set(commits.map(([id = '']) => id));
+  const assumed = new Set(ids.size ? commits.flat().filter((id) => !ids.has(id)) : [commit]);
+  return { endpoint, prefix, expected, ids: [...ids], assumed: [...assumed] };
+}
+
+/** True if the expected tip is the commit or an ancestor of it: the walk then stopped exactly there. */
+export const isFastForward = ({ expected, assumed }: PushTarget): boolean =>
+  expected !== null && assumed.includes(expected);
