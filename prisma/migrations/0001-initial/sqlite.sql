@@ -205,7 +205,7 @@ CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
 CREATE INDEX "deliveries_channelId_type_createdAt_idx" ON "deliveries"("channelId", "type", "createdAt");
 
 -- CreateIndex
-CREATE INDEX "deliveries_channelId_status_idx" ON "deliveries"("channelId", "status");
+CREATE INDEX "deliveries_channelId_nextAttemptAt_idx" ON "deliveries"("channelId", "nextAttemptAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "trusted_config_repo_key_valueHash_key" ON "trusted_config"("repo", "key", "valueHash");
