@@ -63,7 +63,8 @@ export const gitClone = defineCloningTool({
     const rewritten = rewrite(await context.userConfig(), asked.url, 'insteadOf');
     const endpoint = resolveEndpoint(rewritten ?? asked.url, path.dirname(target), context);
     const { url, canonical } = endpoint.remote;
-    const given = { url: params.url.trim(), path: workspace.toAgent(target) };
+    const given = { url: params.url.trim(), path: params.path };
+    const shown = workspace.toAgent(target);
 
     return {
       facts: { ...endpointFacts(endpoint), target, given },
@@ -86,8 +87,8 @@ export const gitClone = defineCloningTool({
         const link = { ...control, git: context.git, scratch: context.scratch };
         const cloning = cloneInto(link, endpoint, { origin: asked.url, target, callId });
         const notes = await cancellable(cloning, 'Nothing was left behind.');
-        if (!notes) throw pathExists(given.path);
-        return { ...given, message: [`Cloned ${given.url} into ${given.path}.`, ...notes].join(' ') };
+        if (!notes) throw pathExists(shown);
+        return { ...given, message: [`Cloned ${given.url} into ${shown}.`, ...notes].join(' ') };
       },
     };
   },

@@ -69,3 +69,17 @@ test.for(TRANSPORTS)(
     }
   },
 );
+
+test('a partial clone stays partial, and can pull and push', async () => {
+  const { box, url, onOrigin, othersPush } = await sandboxWithRemote();
+  onOrigin('git config uploadpack.allowFilter true');
+  box.sh(`git clone -q --filter=blob:none ${url} partial`);
+  const partial = `${box.workspace}/partial`;
+  othersPush();
+  await box.call('git_fetch', {}, partial);
+  expect(box.sh('git rev-list --objects --missing=print origin/main --not main', partial)).toContain('?');
+  await box.call('git_pull', {}, partial);
+  box.sh('echo more >>theirs; git commit -qam more', partial);
+  await box.call('git_push', {}, partial);
+  expect(onOrigin('git show main:theirs')).toBe('theirs\nmore');
+});

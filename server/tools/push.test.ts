@@ -192,3 +192,41 @@ test.each(['nope', ':main', '+main', 'v1', '--all', 'main~1'])('%j is branch-not
   const { box, repo } = await sandboxWithRemote();
   await expect(box.plan('git_push', { branch }, repo.path)).rejects.toMatchObject({ code: 'branch-not-found' });
 });
+
+test('a shallow clone pushes to where it came from, and a cut in history hides nothing', async () => {
+  const { box, repo, url, onOrigin } = await sandboxWithRemote();
+  box.sh(`git clone -q --depth 1 ${url} shallow; cd shallow; ${commit('deep')} git branch topic`);
+  for (const branch of ['topic', 'main']) await box.call('git_push', { branch }, `${box.workspace}/shallow`);
+  expect(onOrigin(TIP)).toBe('deep');
+  repo.sh(`git switch -qc cut; ${commit('hidden')} ${commit('mine')} git rev-parse HEAD >.git/shallow`);
+  await expect(box.plan('git_push', {}, repo.path)).rejects.toThrow(/shallow/);
+});
+
+test('fills an empty remote, and is content when there is nothing to send', async () => {
+  const { box, repo, root } = await sandboxWithRemote();
+  repo.sh(`git init -q --bare ${root}/new.git; git remote add new ${root}/new.git; git branch -m main start`);
+  const planned = await box.plan('git_push', { remote: 'new' }, repo.path);
+  expect([shown(planned), planned.plan.pushesDefaultBranch]).toEqual([['c2', 'c1'], true]);
+  expect(await planned.run()).not.toHaveProperty('oldCommit');
+  expect((await box.call('git_push', { remote: 'new' }, repo.path)).message).toMatch(/already up to date/);
+});
+
+test("a remote's hook that refuses is rejected, with its words", async () => {
+  const { box, repo, onOrigin } = await sandboxWithRemote(startHttpServer);
+  onOrigin(`printf '#!/bin/sh\necho protected; exit 1' >hooks/pre-receive; chmod +x hooks/pre-receive`);
+  repo.sh(commit('mine'));
+  await expect(box.call('git_push', {}, repo.path)).rejects.toMatchObject({
+    code: 'rejected',
+    message: expect.stringContaining('remote: protected'),
+  });
+});
+
+test('sends no commit of a submodule', async () => {
+  const { box, repo, root, onOrigin } = await sandboxWithRemote();
+  repo.sh(`git clone -q --bare . ${root}/sub.git; git -c protocol.file.allow=always submodule -q add ${root}/sub.git sub
+    git config push.recurseSubmodules on-demand; (cd sub; ${commit('inner')}); ${commit('outer')}`);
+  const planned = await box.plan('git_push', {}, repo.path);
+  expect(planned.evidence[1]).toMatchObject({ files: [{}, {}, { path: 'sub', newMode: '160000' }] });
+  await planned.run();
+  expect([onOrigin(TIP), box.sh(TIP, `${root}/sub.git`)]).toEqual(['outer', 'c2']);
+});

@@ -53,7 +53,7 @@ export async function cloneInto(
   try {
     const clone = path.join(staging, 'clone');
     const args = ['clone', '--progress', '--no-recurse-submodules', '--', origin, clone];
-    const { said } = await transfer(link, endpoint, args, { knownAs: origin, env: { GIT_LFS_SKIP_SMUDGE: '1' } });
+    const { said } = await transfer(link, endpoint, () => args, { knownAs: origin, env: { GIT_LFS_SKIP_SMUDGE: '1' } });
     const notes = await leftUnfetched(link, clone, said);
     fs.writeFileSync(`${clone}/.git/${MARKER}`, callId, { flag: 'wx' });
     return moveIntoPlace(clone, target) ? notes : undefined;

@@ -23,10 +23,11 @@ export function chooseRemote(repo: Repository, asked: string | undefined, branch
   throw new ToolError('remote-not-found', `There is no remote named ${redact(name)}. ${advice}`);
 }
 
-/** An empty value clears those before it. */
 function urlsOf(repo: Repository, key: string): string[] {
   const urls = repo.config.getAll(key);
-  return urls.slice(urls.lastIndexOf('') + 1);
+  // To newer git an empty value clears the list, and to older git it is a URL.
+  if (urls.includes('')) throw new ToolError('git-error', `${key} has an empty value in git's config. Remove it.`);
+  return urls;
 }
 
 function endpointOf(context: Context, name: string, url: string): Endpoint {

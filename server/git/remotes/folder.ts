@@ -42,6 +42,10 @@ export function findFolder(path: string): Folder | undefined {
     const pointer = readLine(candidate)?.match(/^gitdir: ([^\0]+)$/)?.[1];
     const gitDir = follow(dirname(candidate), pointer ?? candidate);
     if (!stat(`${gitDir}/HEAD`)) continue;
+    // Given such a path, git would open another repository than the one that was checked.
+    if (stat(`${gitDir}/.git`) || gitDir.includes('@[')) {
+      throw new ToolError('git-error', `${gitDir} cannot be a remote: it holds a .git of its own, or has @[ in its path.`);
+    }
     const commonDir = follow(gitDir, readLine(`${gitDir}/commondir`) ?? '.');
     const inner = INNER_PATHS.map((name) => follow(commonDir, name));
     return { gitDir, commonDir, reaches: [gitDir, commonDir, ...inner, ...objectStores(follow(commonDir, 'objects'))] };

@@ -6,7 +6,7 @@ import type { Repository } from '../repository';
 import { type Confines, type Endpoint, resolveEndpoint } from './endpoint';
 import type { Push } from './push-check';
 import type { PushTarget } from './push-target';
-import { runOnNetwork } from './transfer';
+import { passingRemoteName, runOnNetwork } from './transfer';
 
 /** Without a stored object there is nothing to upload, whatever the commits hold. */
 export function hasLfsObjects({ config, commonDir }: Repository): boolean {
@@ -50,13 +50,14 @@ export async function uploadLfsObjects(push: Push, target: PushTarget, server: L
   const { repo, link, branch, commit } = push;
   const { endpoint, assumed } = target;
   const url = server?.endpoint.address ?? lfsAddress(endpoint);
+  const name = passingRemoteName();
   const ref = BRANCHES + branch;
   link.onProgress?.({ phase: 'Uploading LFS objects' });
-  await runOnNetwork(link, server?.endpoint ?? endpoint, ['lfs', 'pre-push', 'countersign-lfs', endpoint.remote.url], {
+  await runOnNetwork(link, server?.endpoint ?? endpoint, ['lfs', 'pre-push', name, endpoint.remote.url], {
     input: `${ref} ${commit} ${ref} ${assumed.at(-1) ?? repo.zeroId}\n`,
     env: { GIT_LFS_FORCE_PROGRESS: '1' },
     config: {
-      'remote.countersign-lfs.url': endpoint.address,
+      [`remote.${name}.url`]: endpoint.address,
       // Relative, since git-lfs applies it to a folder that it pushes to as well.
       'lfs.storage': repo.config.get('lfs.storage') ?? 'lfs',
       'lfs.url': url,

@@ -4,7 +4,7 @@ import type { Repository } from '../repository';
 import type { Endpoint } from './endpoint';
 import { type PushTarget, revList } from './push-target';
 import { checkTrackingRefs, FETCH_FLAGS } from './tracking';
-import { ALIAS, type Link, type Transferred, transfer } from './transfer';
+import { type CommandFor, type Link, type TransferOptions, type Transferred, transfer } from './transfer';
 
 export interface Push {
   repo: Repository;
@@ -17,11 +17,11 @@ export interface Push {
 export async function directTransfer(
   link: Link,
   endpoint: Endpoint,
-  args: string[],
-  options: Parameters<typeof transfer>[3] = {},
+  command: CommandFor,
+  options: TransferOptions = {},
 ): Promise<Transferred> {
   const config = { ...options.config, 'http.followRedirects': 'false' };
-  const attempt = (address: string) => transfer(link, { ...endpoint, address }, args, { ...options, config });
+  const attempt = (address: string) => transfer(link, { ...endpoint, address }, command, { ...options, config });
   const address = endpoint.address.replace(/\/+$/, '');
   const mayRetry = (said: string) => /returned error: 30\d/.test(said) && !address.endsWith('.git');
   try {
@@ -35,7 +35,7 @@ export async function directTransfer(
 
 /** The remote's branches, by short name. */
 export async function remoteBranches(link: Link, endpoint: Endpoint): Promise<Map<string, string>> {
-  const { stdout } = await directTransfer(link, endpoint, ['ls-remote', '--heads', ALIAS]);
+  const { stdout } = await directTransfer(link, endpoint, (remote) => ['ls-remote', '--heads', remote]);
   const lines = stdout.matchAll(/^([0-9a-f]+)\trefs\/heads\/(.+)$/gm);
   return new Map([...lines].map(([, id = '', name = '']) => [name, id]));
 }
@@ -46,7 +46,7 @@ export const isReachable = async (repo: Repository, commits: string[], from: str
 async function refresh({ repo, link }: Push, { endpoint, prefix }: PushTarget): Promise<void> {
   await checkTrackingRefs(repo, prefix);
   const flags = [...FETCH_FLAGS, '--prune', '--no-tags'];
-  await directTransfer(link, endpoint, ['fetch', ...flags, ALIAS, `+${BRANCHES}*:${prefix}*`]);
+  await directTransfer(link, endpoint, (remote) => ['fetch', ...flags, remote, `+${BRANCHES}*:${prefix}*`]);
 }
 
 /**

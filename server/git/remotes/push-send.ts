@@ -5,12 +5,10 @@ import { GitInterrupted } from '../runner';
 import { transferFailure } from './failures';
 import { directTransfer, type Push } from './push-check';
 import type { PushTarget } from './push-target';
-import { ALIAS } from './transfer';
-
-/** A remote that exists for one command, so that git updates the tracking ref and reads no `remote.*` settings. */
-export const PUSH_REMOTE = 'countersign push';
 
 const FLAGS = ['--porcelain', '--progress', '--no-verify', '--no-follow-tags', '--recurse-submodules=no'];
+/** What goes is decided from the objects themselves, not from an index of them that an agent can write. */
+const CONFIG = { 'core.commitGraph': 'false', 'push.useBitmaps': 'false', 'push.useForceIfIncludes': 'false' };
 const CUT_OFF = /unexpected disconnect|remote end hung up|RPC failed|closed by remote host|Broken pipe/;
 
 /** The commit may or may not have arrived. */
@@ -31,16 +29,10 @@ export async function send(push: Push, target: PushTarget, tip: string | null): 
   const { link, branch, commit } = push;
   const { endpoint, prefix } = target;
   const ref = BRANCHES + branch;
-  const config = {
-    [`remote.${PUSH_REMOTE}.url`]: ALIAS,
-    [`remote.${PUSH_REMOTE}.fetch`]: `+${BRANCHES}*:${prefix}*`,
-    'core.commitGraph': 'false',
-    'push.useBitmaps': 'false',
-    'push.useForceIfIncludes': 'false',
-  };
-  const args = ['push', ...FLAGS, `--force-with-lease=${ref}:${tip ?? ''}`, PUSH_REMOTE, `${commit}:${ref}`];
+  const command = (remote: string) => ['push', ...FLAGS, `--force-with-lease=${ref}:${tip ?? ''}`, remote, `${commit}:${ref}`];
+  const options = { config: CONFIG, tracking: `+${BRANCHES}*:${prefix}*`, okExitCodes: 'any' as const };
   if (link.signal?.aborted) throw new GitInterrupted('stopped', 'It was stopped.');
-  const { stdout, said } = await directTransfer(link, endpoint, args, { config, okExitCodes: 'any' }).catch((error) => {
+  const { stdout, said } = await directTransfer(link, endpoint, command, options).catch((error) => {
     throw error instanceof GitInterrupted ? new PushCutOff(error.message) : error;
   });
 

@@ -1,3 +1,4 @@
+import { ToolError } from '../../errors';
 import { sha256 } from '../../json';
 import { readRef } from '../refs';
 import type { Repository } from '../repository';
@@ -31,6 +32,17 @@ export async function revList(repo: Repository, flags: string[], revisions: stri
 export const knowledgePrefix = (remote: string, endpoint: Endpoint, isFetchedFrom: boolean): string =>
   isFetchedFrom ? trackingPrefix(remote) : `refs/countersign/remotes/${sha256(endpoint.remote.url).slice(0, 16)}/`;
 
+/** A shallow clone shows a commit without its parents, which would then go unseen if the cut were lifted in time. */
+async function refuseCutHistory(repo: Repository, roots: string[]): Promise<void> {
+  if (!roots.length) return;
+  const { stdout } = await repo.git(['cat-file', '--batch'], { input: `${roots.join('\n')}\n` });
+  if (!/^[0-9a-f]+ commit \d+\ntree [0-9a-f]+\nparent /m.test(stdout)) return;
+  throw new ToolError(
+    'git-error',
+    'This is a shallow clone, and the remote is not known to hold the history that it lacks. Use git_fetch on that remote first.',
+  );
+}
+
 export async function planTarget(
   repo: Repository,
   { endpoint, prefix }: Pick<PushTarget, 'endpoint' | 'prefix'>,
@@ -43,6 +55,7 @@ export async function planTarget(
     ? await revList(repo, ['--parents', '--topo-order'], [commit, `^${expected}`])
     : await revList(repo, ['--parents', '--topo-order', '--not', `--glob=${prefix}*`, '--not'], [commit]);
   const commits = lines.map((line) => line.split(' '));
+  await refuseCutHistory(repo, commits.filter((ids) => ids.length === 1).flat());
   const ids = new Set(commits.map(([id = '']) => id));
   const assumed = new Set(ids.size ? commits.flat().filter((id) => !ids.has(id)) : [commit]);
   return { endpoint, prefix, expected, ids: [...ids], assumed: [...assumed] };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { ToolError } from '../../errors';
 import { type Git, GitInterrupted, type GitOptions } from '../runner';
 import type { Endpoint } from './endpoint';
@@ -21,20 +22,25 @@ export interface Transferred {
   said: string;
 }
 
-/** Stands for the endpoint in a command. No config has a rule for it, so git cannot rewrite the address again. */
-export const ALIAS = 'countersign-remote:';
+/** Random, since a repository's config may hold a remote of any name that can be guessed. */
+export const passingRemoteName = (): string => `countersign-${randomUUID()}`;
 
-interface TransferOptions extends Pick<GitOptions, 'config' | 'env' | 'input' | 'okExitCodes'> {
-  /** The URL by which git will know the endpoint. By default `ALIAS`. */
+export interface TransferOptions extends Pick<GitOptions, 'config' | 'env' | 'input' | 'okExitCodes'> {
+  /** The URL that the command names or finds in the config, if it does not use the remote that it is offered. */
   knownAs?: string;
+  /** The refspec by which a push updates tracking refs. */
+  tracking?: string;
 }
+
+/** Makes a command line, given a remote that exists for this command alone and has no settings but its URL. */
+export type CommandFor = (remote: string) => string[];
 
 /** Runs a command that uses the network, with live progress. A failure gets the code that names its cause. */
 export async function runOnNetwork(
   link: Link,
   { remote }: Endpoint,
   args: string[],
-  { okExitCodes = [], ...options }: Omit<TransferOptions, 'knownAs'>,
+  { okExitCodes = [], ...options }: Omit<TransferOptions, 'knownAs' | 'tracking'>,
 ): Promise<Transferred> {
   if (link.signal?.aborted) throw new GitInterrupted('stopped', 'It was stopped.');
   const stderr = new StderrReader((progress) => link.onProgress?.(progress));
@@ -52,10 +58,20 @@ export async function runOnNetwork(
 export function transfer(
   link: Link,
   endpoint: Endpoint,
-  [verb = '', ...args]: string[],
-  { knownAs = ALIAS, ...options }: TransferOptions = {},
+  command: CommandFor,
+  { knownAs, tracking, ...options }: TransferOptions = {},
 ): Promise<Transferred> {
-  const config = { [`url.${endpoint.address}.insteadOf`]: knownAs, 'transfer.bundleURI': 'false', ...options.config };
+  const name = passingRemoteName();
+  const [verb = '', ...args] = command(name);
+  const alias = knownAs ?? `${name}:`;
+  const config = {
+    // Git rewrites a URL once, by the longest match, so no other rule can send this one elsewhere.
+    [`url.${endpoint.address}.insteadOf`]: alias,
+    ...(!knownAs && { [`remote.${name}.url`]: alias, [`remote.${name}.pushurl`]: alias }),
+    ...(tracking && { [`remote.${name}.fetch`]: tracking }),
+    'transfer.bundleURI': 'false',
+    ...options.config,
+  };
   const run = (...flags: string[]) => runOnNetwork(link, endpoint, [verb, ...flags, ...args], { ...options, config });
   if (endpoint.remote.transport !== 'file') return run();
   const service = verb === 'push' ? 'receive-pack' : 'upload-pack';

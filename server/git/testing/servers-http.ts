@@ -48,7 +48,7 @@ function runBackend(root: string, request: IncomingMessage, response: ServerResp
       CONTENT_TYPE: request.headers['content-type'],
       HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
       GIT_PROTOCOL: request.headers['git-protocol'] as string | undefined,
-    } as NodeJS.ProcessEnv,
+    } as any,
   });
   request.pipe(backend.stdin).on('error', () => {});
   let head = Buffer.alloc(0);

@@ -14,6 +14,9 @@ export interface EvidenceContext {
 /** `--text`, so that no attribute hides a file. The reader tells binary files by their content. */
 export const PATCH_OPTIONS = ['-p', '--text', '--no-prefix', '--no-color', '-U3', '-M', '--submodule=short'];
 
+/** An agent can write a commit-graph file that gives a commit another tree. */
+export const OBJECTS_ONLY = { 'core.commitGraph': 'false' };
+
 export interface ChangeQuery {
   title: string;
   lost?: boolean;
@@ -63,6 +66,7 @@ export async function fileChanges({ repo, limits }: EvidenceContext, query: Chan
     const command = diffCommand(query.from ?? repo.emptyTree, query.to ?? repo.emptyTree);
     await repo.git([...command, ...PATCH_OPTIONS, '--', ...(wanted ? [] : (paths ?? []))], {
       env,
+      config: OBJECTS_ONLY,
       onStdout: (chunk) => reader.write(chunk),
     });
     reader.end();

@@ -1,7 +1,8 @@
+import { ToolError } from '../../errors';
 import { shortId } from '../../git/ref-names';
 import { maskSpans } from '../../redact';
 import type { CommitSummary, Evidence, FileChange, Warning } from '../plan';
-import { type EvidenceContext, fileChanges, PATCH_OPTIONS } from './changes';
+import { type EvidenceContext, fileChanges, OBJECTS_ONLY, PATCH_OPTIONS } from './changes';
 import { COMMIT_FORMAT, MAX_LISTED_COMMITS, parseCommit } from './commits';
 import { FileList } from './file-list';
 import { MESSAGE_PATH, PatchReader } from './patch-reader';
@@ -33,11 +34,13 @@ export async function outgoingEvidence(
   const isSingle = ids.length === 1;
   const ownFiles = new FileList(context.limits);
   let commit = '';
+  let seen = 0;
   const reader = new PatchReader({
     findSecrets,
     keepBytes: () => (isSingle ? ownFiles.keepBytes : FLAGGED_PATCH_BYTES),
     onCommit(header) {
       const summary = parseCommit(header, (text) => maskSpans(text, findSecrets(text, MESSAGE_PATH)));
+      seen++;
       commit = shortId(summary.hash);
       if (commits.length < MAX_LISTED_COMMITS) commits.push(summary);
     },
@@ -53,10 +56,12 @@ export async function outgoingEvidence(
     isSingle ? undefined : fileChanges(context, { title: 'Files', from: base, to: tip }),
     context.repo.git(['diff-tree', ...options, ...PATCH_OPTIONS], {
       input: `${ids.join('\n')}\n`,
+      config: OBJECTS_ONLY,
       onStdout: (chunk) => reader.write(chunk),
     }),
   ]);
   reader.end();
+  if (seen !== ids.length) throw new ToolError('git-error', `Only ${seen} of ${ids.length} commits could be read.`);
 
   const evidence: Evidence = [
     { kind: 'commits', title: 'Commits to push', total: ids.length, commits },

@@ -14,6 +14,8 @@ const KEY_TAIL = /((?:^[ \t]{0,40}[A-Za-z0-9+/=]{1,80}\r?\n){1,200})[ \t]{0,40}-
 const STAND_IN =
   /^(?:(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)(?:[_-]here)?|postgres|root|guest|test|example|changeme|x+|\$\w+)$/i;
 
+const URL_PASSWORD = /^[\w+:]+\/\/[^:/]*:([^@]*)@/;
+
 function keyTails(text: string): Span[] {
   if (!text.includes('PRIVATE KEY')) return [];
   return [...text.matchAll(KEY_TAIL)].map((match) => {
@@ -54,8 +56,11 @@ async function load(): Promise<SecretFinder> {
     // With no extension, no rule opens the file on disk.
     for (const scanner of scanners) scanner.file?.({ content, filePath, ext: '' } as never);
     const reported = reports.map((report) => ({ rule: report.rule, ...locate(content, report) }));
-    const own = findCredentials(content).filter(({ start, end }) => !STAND_IN.test(content.slice(start, end)));
-    return [...reported, ...own, ...keyTails(content)];
+    const isReal = ({ start, end }: Span) => {
+      const found = content.slice(start, end);
+      return !STAND_IN.test(URL_PASSWORD.exec(found)?.[1] ?? found);
+    };
+    return [...reported, ...findCredentials(content), ...keyTails(content)].filter(isReal);
   };
 }
 
