@@ -1,8 +1,43 @@
+import type { Writable } from 'node:stream';
 import { type Logger, pino } from 'pino';
+import type { AuditEvent } from './audit/event';
 import { redact } from './redact';
 
 export type { Logger };
 
+const MAX_UNREAD_BYTES = 1024 * 1024;
+
 /** JSON lines on stderr. */
-export const createLogger = (level: string): Logger =>
-  pino({ level, timestamp: pino.stdTimeFunctions.isoTime, hooks: { streamWrite: redact } }, process.stderr);
+export function createLogger(level: string): Logger {
+  const options = {
+    level,
+    base: undefined,
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (label: string) => ({ level: label }) },
+  };
+  return pino(options, level === 'silent' ? { write() {} } : lossy(process.stderr));
+}
+
+/** One line for each event that this host writes. Its data stays out: that is what the audit log is for. */
+export const logEvent =
+  (logger: Logger) =>
+  ({ seq, type, callId, actor }: AuditEvent, own: boolean): void => {
+    if (own) logger.info({ seq, callId, actor: actor.name }, type);
+  };
+
+/** Writes once per turn of the event loop. Lines that a stalled reader, a closed pipe or a full disk cannot take are lost. */
+function lossy(stream: Writable) {
+  let lines = '';
+  const flush = () => {
+    if (lines && stream.writableLength < MAX_UNREAD_BYTES) stream.write(lines);
+    lines = '';
+  };
+  stream.on('error', () => {});
+  process.once('exit', flush);
+  return {
+    write(line: string) {
+      if (!lines) setImmediate(flush);
+      lines += redact(line);
+    },
+  };
+}

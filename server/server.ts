@@ -1,7 +1,3 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import os from 'node:os';
 import { createHandler } from './api/handler';
 import type { Services } from './api/services';
 import { startAuditUpkeep } from './audit/upkeep';
@@ -16,8 +12,13 @@ import { continueSamples } from './calls/sample';
 import { CallStore } from './calls/store';
 import { Submissions } from './calls/submission';
 import { sweep } from './calls/sweep';
-import { messageOf, SetupError, systemErrorCode } from './errors';
-import { createLogger } from './logger';
+import { listen } from './api/listener';
+import { Tally } from './api/tally';
+import { lockDataFolder } from './hosts/folder-lock';
+import { relayProgress } from './hosts/progress-relay';
+import { ThisHost } from './hosts/this-host';
+import { Teardown } from './teardown';
+import { createLogger, logEvent } from './logger';
 import { startNotifier } from './notify/notifier';
 import { repeat } from './repeat';
 import { openPolicy } from './rules/policy';
@@ -36,21 +37,31 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** The composition root. */
+/** The composition root. A start that fails leaves nothing open. */
 export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Promise<RunningServer> {
   const settings = { ...given, data: prepareDataFolder(given.data), workspace: given.workspace.map(prepareWorkspace) };
+  const teardown = new Teardown();
+  try {
+    teardown.add(lockDataFolder(settings.data, 'Stop it, or name another folder with --data.'));
+    return { ...(await assemble(settings, env, teardown)), stop: () => teardown.run() };
+  } catch (error) {
+    await teardown.run();
+    throw error;
+  }
+}
+
+async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Teardown) {
   const logger = createLogger(settings.logLevel);
-  const [toolbox, log] = await Promise.all([
-    openToolbox({
-      workspaces: settings.workspace,
-      dataDir: settings.data,
-      limits: settings,
-      env,
-      trustedConfig: (repo): Promise<{ key: string; valueHash: string }[]> =>
-        log.queries.trustedConfig.findMany({ where: { repo } }),
-    }),
-    openLog(settings),
-  ]);
+  const opening = openToolbox({
+    workspaces: settings.workspace,
+    dataDir: settings.data,
+    limits: settings,
+    env,
+    trustedConfig: (repo): Promise<{ key: string; valueHash: string }[]> =>
+      log.queries.trustedConfig.findMany({ where: { repo } }),
+  });
+  const [log, toolbox] = await Promise.all([teardown.closing(openLog(settings)), teardown.closing(opening)]);
+  const host = await ThisHost.join(log, settings);
   const gate: Gate = {
     log,
     toolbox,
@@ -60,53 +71,37 @@ export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Prom
     policy: openPolicy(log),
     directory: new Directory(log),
     limits: settings,
-    node: settings.nodeName ?? os.hostname(),
+    node: host.name,
+    isOwn: host.isOwn,
   };
+
+  // Until the port is ours, no call is started or recovered.
+  const listener = await listen(settings);
+  const { port, publicUrl } = listener;
   const activity = new Activity(gate.open);
   const runner = new Runner(gate, activity);
   const submissions = new Submissions(gate, runner);
-  continueSamples(gate, submissions);
+  const [sessions, tally] = [new Sessions(log), new Tally(log)];
+  const services: Services = { ...gate, settings, publicUrl, host, activity, runner, submissions, sessions, tally };
+  teardown.add(listener.close);
+  listener.serve(createHandler(services));
 
-  const http = createServer({ keepAliveTimeout: 65_000 });
-  const port = await listen(http, settings);
-  const publicUrl = settings.publicUrl ?? localUrl(settings.host, port);
-  const services = { ...gate, settings, publicUrl, activity, runner, submissions, sessions: new Sessions(log) };
-  http.on('request', createHandler(services));
-
+  log.subscribe(logEvent(logger));
   log.database.watch(() => log.catchUp().catch((err) => logger.debug({ err }, 'could not follow the log')));
-  const background = [
+  continueSamples(gate, submissions);
+  relayProgress(gate, activity);
+  teardown.add(
     repeat('the sweep of calls', SWEEP_MS, logger, () => sweep(gate, runner)),
     repeat('pruning undo data', PRUNE_MS, logger, () => toolbox.pruneUndo()),
+    host.startHeartbeat(publicUrl, logger),
     startAuditUpkeep(services),
     watchRepositories(gate, runner),
     startNotifier(services),
-  ];
-
-  return {
-    services,
-    port,
-    async stop() {
-      http.close();
-      await runner.drain(DRAIN_MS);
-      activity.close();
-      await Promise.all(background.map((stop) => stop()));
-      await toolbox.close();
-      await log.close();
-      http.closeAllConnections();
-    },
-  };
-}
-
-async function listen(http: Server, { port, host }: Settings): Promise<number> {
-  await once(http.listen(port, host), 'listening').catch((error) => {
-    if (systemErrorCode(error) === 'EADDRINUSE')
-      throw new SetupError(`Port ${port} is taken. Stop what uses it, or choose another with --port.`);
-    throw new SetupError(`Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another --host or --port.`);
+  );
+  teardown.add(async () => {
+    listener.refuseNewConnections();
+    await runner.drain(DRAIN_MS);
+    activity.close();
   });
-  return (http.address() as AddressInfo).port;
-}
-
-function localUrl(host: string, port: number): string {
-  const reachable = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+  return { services, port };
 }

@@ -2,10 +2,23 @@ import type { Prisma, PrismaClient } from './generated/sqlite/client';
 
 export type Queries = Prisma.TransactionClient;
 
+/** The other hosts on a shared database. */
+export interface Peers {
+  /** Takes the name for as long as this process lives. False if a running server has it. */
+  claim(host: string): Promise<boolean>;
+  runningAmong(hosts: string[]): Promise<string[]>;
+  /** To the hosts that listen right now; never stored. It must stay under 7,900 bytes. */
+  send(message: string): Promise<void>;
+  /** A message that `onMessage` rejects is dropped. */
+  listen(onMessage: (message: string) => Promise<void>): void;
+}
+
 /** Queries are typed against the SQLite client and run unchanged on both databases. */
 export interface Database {
   dialect: 'sqlite' | 'postgresql';
   client: PrismaClient;
+  /** Absent on SQLite, which has one host. */
+  peers?: Peers;
   /** Runs `work` as the only writer, across processes and hosts, and commits durably. */
   exclusively<Result>(work: (queries: Queries) => Promise<Result>): Promise<Result>;
   /** False only if it is certain that no other process has committed since this was last asked. */

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import path from 'node:path';
 import Libsql from 'libsql';
 import { messageOf, SetupError } from '../errors';
@@ -11,8 +11,13 @@ const WATCH_INTERVAL_MS = 200;
 
 export const sqliteFile = (dataDir: string): string => path.join(dataDir, 'countersign.db');
 
+/** What `move-to-postgres` renames the database to. */
+export const movedSqliteFile = (dataDir: string): string => path.join(dataDir, 'moved-to-postgres.db');
+
 export function openSqlite(dataDir: string): Database {
-  const connection = connect(sqliteFile(dataDir));
+  if (existsSync(movedSqliteFile(dataDir)) && !existsSync(sqliteFile(dataDir)))
+    throw new SetupError(`The database of ${dataDir} was moved to PostgreSQL. Set DATABASE_URL.`);
+  const connection = connectSqlite(sqliteFile(dataDir));
   const client = new PrismaClient({
     adapter: new OneConnectionAdapter(connection),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
@@ -44,9 +49,11 @@ export function openSqlite(dataDir: string): Database {
   };
 }
 
-function connect(file: string): Libsql.Database {
+/** Opens or makes the file, and brings it to the current format. */
+export function connectSqlite(file: string): Libsql.Database {
   try {
-    closeSync(openSync(file, 'a', 0o600));
+    // Closing any descriptor of a file drops this process's locks on it, so one that exists is left to SQLite.
+    if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     const connection = new Libsql(file);
     connection.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
     migrate(connection);
