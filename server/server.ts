@@ -1,8 +1,11 @@
 import { createHandler } from './api/handler';
+import { listen } from './api/listener';
 import type { Services } from './api/services';
+import { Tally } from './api/tally';
 import { startAuditUpkeep } from './audit/upkeep';
 import { Directory } from './auth/directory';
 import { Sessions } from './auth/sessions';
+import { singleSignOnOf } from './auth/sso';
 import { Activity } from './calls/activity';
 import type { Gate } from './calls/gate';
 import { OpenCalls } from './calls/open-calls';
@@ -12,18 +15,16 @@ import { continueSamples } from './calls/sample';
 import { CallStore } from './calls/store';
 import { Submissions } from './calls/submission';
 import { sweep } from './calls/sweep';
-import { listen } from './api/listener';
-import { Tally } from './api/tally';
 import { lockDataFolder } from './hosts/folder-lock';
 import { relayProgress } from './hosts/progress-relay';
 import { ThisHost } from './hosts/this-host';
-import { Teardown } from './teardown';
 import { createLogger, logEvent } from './logger';
 import { startNotifier } from './notify/notifier';
 import { repeat } from './repeat';
 import { openPolicy } from './rules/policy';
 import { prepareDataFolder, prepareWorkspace, type Settings } from './settings';
 import { openLog } from './storage';
+import { Teardown } from './teardown';
 import { openToolbox } from './tools/toolbox';
 
 const SWEEP_MS = 500;
@@ -52,6 +53,7 @@ export async function startServer(given: Settings, env: NodeJS.ProcessEnv): Prom
 
 async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Teardown) {
   const logger = createLogger(settings.logLevel);
+  const sso = singleSignOnOf(settings);
   const opening = openToolbox({
     workspaces: settings.workspace,
     dataDir: settings.data,
@@ -81,8 +83,19 @@ async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Te
   const activity = new Activity(gate.open);
   const runner = new Runner(gate, activity);
   const submissions = new Submissions(gate, runner);
-  const [sessions, tally] = [new Sessions(log), new Tally(log)];
-  const services: Services = { ...gate, settings, publicUrl, host, activity, runner, submissions, sessions, tally };
+  const services: Services = {
+    ...gate,
+    settings,
+    publicUrl,
+    host,
+    activity,
+    runner,
+    submissions,
+    sso,
+    sessions: new Sessions(log),
+    tally: new Tally(log),
+  };
+  teardown.add(startAuditUpkeep(services));
   teardown.add(listener.close);
   listener.serve(createHandler(services));
 
@@ -94,7 +107,6 @@ async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Te
     repeat('the sweep of calls', SWEEP_MS, logger, () => sweep(gate, runner)),
     repeat('pruning undo data', PRUNE_MS, logger, () => toolbox.pruneUndo()),
     host.startHeartbeat(publicUrl, logger),
-    startAuditUpkeep(services),
     watchRepositories(gate, runner),
     startNotifier(services),
   );

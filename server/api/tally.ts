@@ -28,7 +28,8 @@ export class Tally {
     const since = Date.parse(at);
     const seconds = (since - (before?.since ?? since)) / 1000;
     if (before?.status === 'running') this.onDuration('run', tool, seconds);
-    if (before?.status === 'pending' && ['approved', 'denied'].includes(status)) this.onDuration('decision', tool, seconds);
+    if (before?.status === 'pending' && ['approved', 'denied'].includes(status))
+      this.onDuration('decision', tool, seconds);
     if (!isFinal(status)) return void this.calls.set(callId, { tool, status, since });
     this.calls.delete(callId);
     increment(this.outcomes, `${tool} ${status}`);

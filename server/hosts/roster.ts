@@ -48,7 +48,8 @@ export async function listHosts({ log, open, host, publicUrl }: Viewer): Promise
       const { name, url, version, startedAt, seenAt, freeBytes, memoryBytes } = { ...row, ...(isThisHost && here) };
       const former = rows.filter((other) => other.folderId === row.folderId && !current.includes(other));
       const names = [name, ...former.map((other) => other.name)];
-      const count = (status: Status) => calls.filter((call) => call.status === status && names.includes(call.node)).length;
+      const count = (status: Status) =>
+        calls.filter((call) => call.status === status && names.includes(call.node)).length;
       return {
         ...{ name, names, url, version, isThisHost, freeBytes, memoryBytes },
         status: running.includes(name) ? 'up' : 'down',

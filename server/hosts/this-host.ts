@@ -62,7 +62,7 @@ export class ThisHost {
     await log.write(async ({ queries, now }) => {
       if (!log.database.peers) await queries.host.updateMany({ data: { folderId } });
       const others = await queries.host.findMany({ where: { name: { not: name }, folderId: { not: folderId } } });
-      const row = { ...facts, keyId: requireSharedKey(settings, others), url: '', startedAt: now };
+      const row = { ...facts, keyId: await requireSharedKey(settings, others), url: '', startedAt: now };
       await queries.host.upsert({ where: { name }, create: { name, ...row }, update: row });
     });
     await this.readOwnNames();
