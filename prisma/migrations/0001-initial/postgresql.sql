@@ -97,6 +97,22 @@ CREATE TABLE "deciders" (
 );
 
 -- CreateTable
+CREATE TABLE "hosts" (
+    "name" TEXT NOT NULL,
+    "folderId" TEXT NOT NULL,
+    "keyId" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "workspaces" TEXT NOT NULL,
+    "startedAt" TIMESTAMP(3) NOT NULL,
+    "seenAt" TIMESTAMP(3) NOT NULL,
+    "freeBytes" DOUBLE PRECISION NOT NULL,
+    "memoryBytes" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "hosts_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
 CREATE TABLE "channels" (
     "id" TEXT NOT NULL,
     "name" TEXT NOT NULL,

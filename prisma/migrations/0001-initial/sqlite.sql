@@ -87,6 +87,20 @@ CREATE TABLE "deciders" (
 );
 
 -- CreateTable
+CREATE TABLE "hosts" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "folderId" TEXT NOT NULL,
+    "keyId" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "url" TEXT NOT NULL,
+    "workspaces" TEXT NOT NULL,
+    "startedAt" DATETIME NOT NULL,
+    "seenAt" DATETIME NOT NULL,
+    "freeBytes" REAL NOT NULL,
+    "memoryBytes" REAL NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "channels" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
