@@ -4,8 +4,10 @@ import { parseArgs } from 'node:util';
 import type { Options } from './kit/gate';
 import { againstPeer } from './targets/against-peer';
 import { approval, push } from './targets/approval';
+import { live } from './targets/live';
 import { start } from './targets/start';
 import { throughput } from './targets/throughput';
+import { TOURS } from './tour/tools';
 
 const PARTS: Record<string, (options: Options) => Promise<void>> = {
   mcp: againstPeer,
