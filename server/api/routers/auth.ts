@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { holderOfLink } from '../../auth/password-links';
 import { passwordSchema } from '../../auth/passwords';
+import type { Role } from '../../auth/roles';
 import type { Browser } from '../../auth/sessions';
 import { singleSignOnOf } from '../../auth/sso';
 import { signInBySso, switchToSso } from '../../auth/sso-accounts';
@@ -61,7 +62,7 @@ export const authRouter = router({
   /** A mutation only so that the link's secret travels in a body, which no proxy logs. */
   inspectLink: publicProcedure.input(z.object({ token })).mutation(async ({ ctx, input }) => {
     const { email, role, invited } = await holderOfLink(ctx.services.log.queries, input.token);
-    return { email, role, invited };
+    return { email, role: role as Role | null, invited };
   }),
 
   redeemLink: publicProcedure
