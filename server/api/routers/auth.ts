@@ -3,7 +3,6 @@ import { holderOfLink } from '../../auth/password-links';
 import { passwordSchema } from '../../auth/passwords';
 import type { Role } from '../../auth/roles';
 import type { Browser } from '../../auth/sessions';
-import { singleSignOnOf } from '../../auth/sso';
 import { signInBySso, switchToSso } from '../../auth/sso-accounts';
 import { emailSchema } from '../../auth/users';
 import { Refusal } from '../../errors';
@@ -20,8 +19,7 @@ const startingSession = async (context: Context, start: (browser: Browser) => Pr
 
 const ssoPage = ({ publicUrl }: Services) => `${publicUrl}/sso`;
 
-function requireSso({ settings }: Services) {
-  const sso = singleSignOnOf(settings);
+function requireSso({ sso }: Services) {
   if (!sso) throw new Refusal('not-found', 'Single sign-on is not set up on this server.');
   return sso;
 }
@@ -34,8 +32,8 @@ export const authRouter = router({
     const person = await ctx.identify();
     const user =
       person?.kind === 'user' ? { id: person.id, email: person.email, role: person.role, via: person.via } : null;
-    const { sessions, settings } = ctx.services;
-    return { user, needsSetup: !user && (await sessions.needsSetup()), sso: Boolean(settings.oidcIssuer) };
+    const { sessions, sso } = ctx.services;
+    return { user, needsSetup: !user && (await sessions.needsSetup()), sso: Boolean(sso) };
   }),
 
   setup: publicProcedure
