@@ -101,6 +101,7 @@ export class GitHost {
       ...layout,
       config,
       mainIsBare: checked.mainIsBare,
+      isPartial: config.entries.some(({ key }) => /^(remote\..*\.promisor|extensions\.partialclone)$/.test(key)),
       emptyTree,
       zeroId: '0'.repeat(emptyTree.length),
       git: (args, options) => folder.use(() => this.runner.run(place, progression.stage, withSafeFlags(args), options)),

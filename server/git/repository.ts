@@ -14,6 +14,8 @@ export interface Repository extends Layout {
   config: GitConfig;
   /** The repository that this worktree is linked to has no working tree of its own. */
   mainIsBare: boolean;
+  /** A partial clone, which fetches objects when it first needs them. */
+  isPartial: boolean;
   emptyTree: string;
   /** Stands for "no object" in this repository's hash. */
   zeroId: string;

@@ -56,3 +56,12 @@ export async function resolveRevision(repo: Repository, text: string): Promise<R
   if (!found) return undefined;
   return parsed.steps ? { commit: found.id, kind: 'commit' } : { ...base, commit: found.id };
 }
+
+/** As `resolveRevision`, but `a..b` and `a...b` work too. Gives the same with ids for names; an empty side is HEAD. */
+export async function resolveRange(repo: Repository, text: string): Promise<string | undefined> {
+  const [left = '', dots, right = '', ...more] = text.split(/(\.{2,3})/);
+  if (!dots) return (await resolveRevision(repo, text))?.commit;
+  if (more.length > 0 || !(left || right)) return undefined;
+  const [from, to] = await Promise.all([left, right].map((side) => resolveRevision(repo, side || 'HEAD')));
+  return from && to && from.commit + dots + to.commit;
+}

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { listFolder } from './files';
 import { isAlive, notedProcesses, noteProcess, outwait, type Role } from './helper/processes';
@@ -7,6 +7,24 @@ import { isAlive, notedProcesses, noteProcess, outwait, type Role } from './help
 const NOTES = 'processes';
 
 const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+
+/** The temporary folders of one plan. */
+export class Scratch {
+  private readonly folders: string[] = [];
+
+  constructor(private readonly parent: string) {}
+
+  make(): string {
+    const folder = fs.mkdtempSync(path.join(this.parent, 'scratch-'));
+    this.folders.push(folder);
+    return folder;
+  }
+
+  /** Never fails: what is left goes with the run folder. */
+  async release(): Promise<void> {
+    await Promise.allSettled(this.folders.splice(0).map(remove));
+  }
+}
 
 /** One running server's folder in the data folder: private configs, scratch space and notes of its processes. */
 export class RunFolder {
@@ -27,16 +45,6 @@ export class RunFolder {
     fs.mkdirSync(this.notesDir);
     noteProcess(this.notesDir, 'server', process.pid);
     this.predecessorsGone = Promise.allSettled(others.map((folder) => this.clearIfAbandoned(folder)));
-  }
-
-  /** A folder for the length of `work`. */
-  async scratch<Value>(work: (folder: string) => Promise<Value>): Promise<Value> {
-    const folder = await mkdtemp(path.join(this.path, 'scratch-'));
-    try {
-      return await work(folder);
-    } finally {
-      await remove(folder);
-    }
   }
 
   /** Lets the local writes of a dead helper finish, and stops its network commands. */

@@ -1,13 +1,157 @@
 import { z } from 'zod';
-import { defineTool } from './tool';
+import { ToolError } from '../errors';
+import { findObstacles, refuseObstacles } from '../git/obstacles';
+import { operationInProgress } from '../git/operation';
+import { listPaths } from '../git/paths';
+import { BRANCHES, shortId } from '../git/ref-names';
+import { type Head, readHead } from '../git/refs';
+import type { Repository } from '../git/repository';
+import { GitFailure } from '../git/runner';
+import { readStatus } from '../git/status';
+import { strandedCommits } from '../git/stranded';
+import { type TreeChange, treeChanges } from '../git/tree-changes';
+import { worktreeUsing } from '../git/worktrees';
+import { describeSwitch, type Switch, staysPut } from './checkout-description';
+import { resolveTarget, type Target } from './checkout-target';
+import { defineTool, skippedHooksField } from './tool';
+
+interface Facts {
+  /** As the agent gave it. */
+  ref: string;
+  head: Head;
+  target: Target;
+  strandedCount: number;
+}
+
+function switched({ ref, head, target, strandedCount }: Facts) {
+  const { branch, remote, commit } = target;
+  const place = branch ? `branch ${branch}` : `commit ${shortId(commit)}`;
+  const sentences = [
+    staysPut({ head, target }) ? `Already on ${place}.` : `Switched to ${place}.`,
+    remote && `It is new, and tracks ${remote}/${branch}.`,
+    !branch && 'HEAD is detached: make a branch with git_branch and switch to it before you commit.',
+    strandedCount > 0 && `Commits up to ${head.commit} are now on no branch; git_branch can start one there.`,
+  ];
+  return { ref, branch, hash: commit, message: sentences.filter(Boolean).join(' ') };
+}
+
+async function refuseIfBusy(repo: Repository, head: Head, { branch }: Target): Promise<void> {
+  const operation = operationInProgress(repo);
+  if (operation && operation !== 'bisect') {
+    const { tracked } = await readStatus(repo, { untracked: 'no' });
+    const files = tracked.filter(({ staged }) => staged !== '.').map(({ path }) => path);
+    const involving = files.length > 0 ? `, with changes to ${listPaths(files)}` : '';
+    throw new ToolError('git-error', `A git ${operation} is in progress${involving}. Finish or abort it first.`);
+  }
+  const elsewhere = branch && branch !== head.branch && (await worktreeUsing(repo, BRANCHES + branch));
+  if (elsewhere)
+    throw new ToolError('git-error', `${branch} is open in the worktree at ${elsewhere}. Work there instead.`);
+}
+
+async function clearedChanges(repo: Repository, from: string | null, to: string): Promise<TreeChange[]> {
+  if (from === to) return [];
+  const obstacles = await findObstacles(repo, from, to);
+  const conflicts = obstacles.status.tracked.filter(({ conflicted }) => conflicted).map(({ path }) => path);
+  if (conflicts.length > 0) {
+    throw new ToolError('git-error', `There are unresolved conflicts in ${listPaths(conflicts)}. Resolve them first.`);
+  }
+  refuseObstacles(obstacles);
+  return obstacles.changes;
+}
+
+/** Those of the changed files that are not as HEAD has them. */
+async function unwritten(repo: Repository, changes: TreeChange[]): Promise<string[]> {
+  const written = new Set(changes.filter(({ newMode }) => /^1[02]/.test(newMode)).map(({ path }) => path));
+  const { tracked } = await readStatus(repo, { untracked: 'no' });
+  return tracked.map(({ path }) => path).filter((path) => written.has(path));
+}
+
+async function runSwitch(repo: Repository, { head, target, changes }: Switch): Promise<string> {
+  const { branch, remote, commit } = target;
+  const where = !branch ? ['--detach', commit] : remote ? ['--no-track', '--create', branch, commit] : [branch];
+  // Without --quiet it also lists local changes, for which it starts git in each submodule.
+  const result = await repo.git(['switch', '--quiet', '--no-guess', '--no-overwrite-ignore', ...where], {
+    okExitCodes: 'any',
+  });
+  if (result.exitCode !== 0) {
+    const failure = new GitFailure('switch', result);
+    // Only git itself sees an edit to a file that is marked assume-unchanged or skip-worktree.
+    throw /Your local changes/.test(result.stderr) ? new ToolError('uncommitted-changes', failure.message) : failure;
+  }
+  if (remote) {
+    await repo.editConfig(['--replace-all', '--', `branch.${branch}.remote`, remote]);
+    await repo.editConfig(['--replace-all', '--', `branch.${branch}.merge`, BRANCHES + branch]);
+  }
+  const now = await readHead(repo);
+  if (!staysPut({ head: now, target })) {
+    throw new ToolError(
+      'git-error',
+      `HEAD is at ${now.commit}, not at ${commit} as planned: something else moved it meanwhile.`,
+    );
+  }
+  // On a full disk git leaves a file cut short, complains, and exits 0.
+  const damaged = result.stderr ? await unwritten(repo, changes) : [];
+  if (/^error: unable to /m.test(result.stderr) || (damaged.length > 0 && /^(error|fatal):/m.test(result.stderr))) {
+    throw new ToolError(
+      'git-error',
+      `HEAD moved from ${head.branch ?? head.commit}, but not all files were written (${listPaths(damaged)}). Mend the cause, then use git_restore on them. git said: ${result.stderr.trim().slice(-2000)}`,
+    );
+  }
+  return result.stderr;
+}
 
 export const gitCheckout = defineTool({
-  description: '',
+  description:
+    'Switch to a branch, or to a tag or commit (which detaches HEAD). A name that only one remote has becomes a local tracking branch. Edits that are not in the way come along. It never discards work or restores files (see git_restore), and git_branch makes new branches.',
   actionClass: 'vcs.write',
-  params: z.strictObject({ ref: z.string().min(1) }),
-  result: z.object({ ref: z.string(), message: z.string() }),
-  errors: {},
-  async plan() {
-    throw new Error('not built');
+  hooks: ['post-checkout'],
+  params: z.strictObject({ ref: z.string().min(1).describe('Branch, tag or commit, such as main or HEAD~2') }),
+  result: z.object({
+    ref: z.string(),
+    branch: z.string().nullable().describe('Null when HEAD is detached'),
+    hash: z.string(),
+    message: z.string(),
+    ...skippedHooksField,
+  }),
+  errors: {
+    'ref-not-found': 'No branch, tag or commit has that name.',
+    'uncommitted-changes': 'Edits would be overwritten: commit or stash them first.',
+  },
+
+  async plan({ ref }, context) {
+    const { repo } = context;
+    const head = await readHead(repo);
+    const target = await resolveTarget(repo, ref, head);
+    await refuseIfBusy(repo, head, target);
+    const [changes, stranded] = await Promise.all([
+      clearedChanges(repo, head.commit, target.commit),
+      !head.ref && head.commit ? strandedCommits(repo, head.commit, { keptBy: [target.commit] }) : [],
+    ]);
+    const move: Switch = { head, target, changes, stranded };
+    const facts: Facts = { ref, head, target, strandedCount: stranded.length };
+    return {
+      facts,
+      async describe() {
+        return { ...(await describeSwitch(context, move)), undoable: false };
+      },
+      async run({ onOutput }) {
+        const said = staysPut(move) ? '' : await runSwitch(repo, move);
+        if (said) onOutput(said);
+        return switched(facts);
+      },
+    };
+  },
+
+  async inspect(facts: Facts, { repo }) {
+    const { head, target } = facts;
+    const now = await readHead(repo);
+    const at = `HEAD is on ${now.branch ?? now.commit}`;
+    const differing = await unwritten(repo, await treeChanges(repo, head.commit, target.commit));
+    if (differing.length > 0)
+      return { found: `${at}, and ${listPaths(differing)} may be half switched. Check git_status.` };
+    if (!staysPut({ head: now, target })) return { found: `${at}, so the switch did not take place.` };
+    if (target.remote && !repo.config.get(`branch.${target.branch}.merge`))
+      return { found: `${at}, but it has no upstream yet.` };
+    return { found: `${at}, as planned.`, result: switched(facts) };
   },
 });

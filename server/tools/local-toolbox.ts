@@ -8,7 +8,9 @@ import { operationInProgress } from '../git/operation';
 import { BRANCHES, shortName } from '../git/ref-names';
 import { listRefs, readHead } from '../git/refs';
 import type { Repository } from '../git/repository';
+import { Scratch } from '../git/run-folder';
 import { GitInterrupted } from '../git/runner';
+import { createSampleRepository } from '../git/sample';
 import { Workspace } from '../git/workspace';
 import { hashOf, type JsonObject } from '../json';
 import { callables } from './registry';
@@ -30,14 +32,13 @@ const toolOf = (request: ToolRequest) => callables[request.tool] as unknown as A
 const isCloning = (tool: object): tool is CloningTool => 'target' in tool;
 
 /** A file that cannot be read or written (no permission, a full disk) is the call's failure and not the server's. */
-async function explained<Value>(work: () => Promise<Value>): Promise<Value> {
-  try {
-    return await work();
-  } catch (error) {
-    const isSystemError = error instanceof Error && 'syscall' in error && systemErrorCode(error);
-    throw isSystemError ? new ToolError('git-error', messageOf(error)) : error;
-  }
+function explain(error: unknown): unknown {
+  const isSystemError = error instanceof Error && 'syscall' in error && systemErrorCode(error);
+  return isSystemError ? new ToolError('git-error', messageOf(error)) : error;
 }
+
+const explained = <Value>(work: () => Promise<Value>): Promise<Value> =>
+  work().catch((error) => Promise.reject(explain(error)));
 
 /** The toolbox for the repositories on this machine. */
 export class LocalToolbox implements Toolbox {
@@ -71,44 +72,59 @@ export class LocalToolbox implements Toolbox {
     });
   }
 
-  plan(request: ToolRequest, site: Site): Promise<Planned> {
-    return explained(async () => {
-      const tool = toolOf(request);
-      const isRead = tool.actionClass === 'vcs.read';
-      const progression: Progression = { stage: isRead ? 'read' : 'plan' };
-      const context = await this.context(request, site, progression);
+  async plan(request: ToolRequest, site: Site): Promise<Planned> {
+    const tool = toolOf(request);
+    const scratch = new Scratch(this.host.folder.path);
+    const progression: Progression = { stage: tool.actionClass === 'vcs.read' ? 'read' : 'plan' };
+    try {
+      const context = await this.context(request, site, progression, scratch);
       const draft = await tool.plan(request.params, context);
-      const { facts } = draft;
-      const digest = hashOf({ tool: request.tool, repo: site.repo, facts });
+      const digest = hashOf({ tool: request.tool, repo: site.repo, facts: draft.facts });
       const hooks =
         tool.hooks && 'repo' in context ? installedHooks(context.repo, tool.hooks, this.options.env.HOME) : [];
-
-      const describe = async () => {
-        const { evidence = [], ...plan } = await draft.describe();
-        return { plan: planWithSkippedHooks({ digest, ...plan }, hooks), evidence };
+      return {
+        digest,
+        facts: draft.facts,
+        describe: () =>
+          explained(async () => {
+            const { evidence = [], ...plan } = await draft.describe();
+            return { plan: planWithSkippedHooks({ digest, ...plan }, hooks), evidence };
+          }),
+        async run(control) {
+          if (progression.stage === 'plan') progression.stage = 'approved';
+          try {
+            return resultWithSkippedHooks((await draft.run(control)) as JsonObject, hooks);
+          } catch (error) {
+            const isUnknown =
+              progression.stage === 'approved' && error instanceof GitInterrupted && error.reason === 'lost';
+            throw isUnknown ? new OutcomeUnknown(error.message) : explain(error);
+          }
+        },
+        release: () => scratch.release(),
       };
-      const run: Planned['run'] = async (control) => {
-        if (!isRead) progression.stage = 'approved';
-        try {
-          return resultWithSkippedHooks((await draft.run(control)) as JsonObject, hooks);
-        } catch (error) {
-          const mayHaveHappened = !isRead && error instanceof GitInterrupted && error.reason === 'lost';
-          throw mayHaveHappened ? new OutcomeUnknown(error.message) : error;
-        }
-      };
-      return { digest, facts, describe: () => explained(describe), run: (control) => explained(() => run(control)) };
-    });
+    } catch (error) {
+      await scratch.release();
+      throw explain(error);
+    }
   }
 
   async inspect(request: ToolRequest, site: Site, facts: object) {
     await this.host.folder.predecessorsGone;
     const tool = toolOf(request);
     if (!tool.inspect) return { found: 'It changes nothing.' };
+    const scratch = new Scratch(this.host.folder.path);
     try {
-      return await tool.inspect(facts, await this.context(request, site, { stage: 'approved' }));
+      const context = await this.context(request, site, { stage: 'approved' }, scratch);
+      return await tool.inspect(facts, context, request.params);
     } catch (error) {
       return { found: `What it did could not be checked: ${messageOf(error)}` };
+    } finally {
+      await scratch.release();
     }
+  }
+
+  createSampleRepository(path: string): Promise<void> {
+    return createSampleRepository(this.host.withoutRepository({ stage: 'approved' }), path);
   }
 
   stateOf(top: string): Promise<RepositoryState> {
@@ -134,19 +150,20 @@ export class LocalToolbox implements Toolbox {
     return new Workspace({ ...requester, workspaces: this.workspaces, dataDir: this.dataDir });
   }
 
-  private callContext({ callId, requester }: ToolRequest): CallContext {
+  private callContext({ callId, requester }: ToolRequest): Omit<CallContext, 'scratch'> {
     return {
       callId,
       agentName: requester.name,
       limits: this.options.limits,
       dataDir: this.dataDir,
       workspace: this.workspaceOf(requester),
-      scratch: (work) => this.host.folder.scratch(work),
     };
   }
 
-  private async context(request: ToolRequest, site: Site, progression: Progression) {
-    const context = this.callContext(request);
+  private async context(request: ToolRequest, site: Site, progression: Progression, scratch: Scratch) {
+    const make = <Value>(work?: (folder: string) => Promise<Value>) =>
+      work ? work(scratch.make()).finally(() => scratch.release()) : scratch.make();
+    const context = { ...this.callContext(request), scratch: make as CallContext['scratch'] };
     const { workspace } = context;
     const openRepository = (top: string) => this.open(top, workspace, progression);
     if (!isCloning(toolOf(request))) return { ...context, repo: await openRepository(site.repo) };

@@ -27,7 +27,8 @@ export interface CallContext {
   limits: Limits;
   dataDir: string;
   workspace: Workspace;
-  /** Lends `work` an empty folder in the data folder. */
+  /** A new, empty folder in the data folder, which goes when the plan is released. */
+  scratch(): string;
   scratch<Value>(work: (folder: string) => Promise<Value>): Promise<Value>;
 }
 
@@ -82,7 +83,7 @@ export interface Tool<
   errors: Record<string, string>;
   plan(params: z.output<Params>, context: Context): Promise<Draft<Facts, z.output<Result>>>;
   /** After a crash or a stop: compares what is there with the facts. Reads have none. */
-  inspect?(facts: Facts, context: Context): Promise<Aftermath<z.output<Result>>>;
+  inspect?(facts: Facts, context: Context, params: z.output<Params>): Promise<Aftermath<z.output<Result>>>;
 }
 
 export const defineTool = <Params extends z.ZodObject, Result extends z.ZodObject, Facts extends object>(
@@ -96,7 +97,7 @@ export interface CloningTool<
   Facts extends object = object,
 > extends Tool<Params, Result, Facts, CloneContext> {
   /** Real path of the folder that it would make. */
-  target(params: z.output<Params>, context: CallContext): string;
+  target(params: z.output<Params>, context: Pick<CallContext, 'workspace'>): string;
 }
 
 export const defineCloningTool = <Params extends z.ZodObject, Result extends z.ZodObject, Facts extends object>(

@@ -43,6 +43,8 @@ export interface Planned {
   facts: object;
   describe(): Promise<{ plan: Plan; evidence: Evidence }>;
   run(control: RunControl): Promise<JsonObject>;
+  /** Removes the plan's temporary files. Call it when done with the plan, run or not. */
+  release(): Promise<void>;
 }
 
 export interface RepositoryState {
@@ -64,6 +66,8 @@ export interface Toolbox {
   /** For a call that was cut short: waits until its git is gone, clears what it left half made, and looks. */
   inspect(request: ToolRequest, site: Site, facts: object): Promise<Aftermath>;
   stateOf(repo: string): Promise<RepositoryState>;
+  /** A small bare repository to try things on. */
+  createSampleRepository(path: string): Promise<void>;
   /** Drops undo data past its age or size limit. */
   pruneUndo(): Promise<void>;
   close(): Promise<void>;
