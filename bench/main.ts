@@ -15,6 +15,8 @@ const PARTS: Record<string, (options: Options) => Promise<void>> = {
   push,
   throughput,
   start,
+  live,
+  ...TOURS,
 };
 
 const { values, positionals } = parseArgs({

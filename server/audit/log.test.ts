@@ -63,3 +63,12 @@ test('an event is redacted before it is hashed', async () => {
   expect(body).not.toContain('hunter2pass');
   expect(sha256(body)).toBe(hash);
 });
+
+test('nothing is written once the database has lost the last known event', async () => {
+  const [log, other] = await twoWriters();
+  await note(log);
+  await note(log);
+  await other.queries.auditEvent.delete({ where: { seq: 2 } });
+  await expect(note(log)).rejects.toThrow('no longer holds event 2');
+  expect(await other.queries.auditEvent.count()).toBe(1);
+});

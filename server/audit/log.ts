@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database, Queries } from '../db/database';
+import { Refusal } from '../errors';
 import { type AuditEvent, EMPTY_HEAD, eventOf, type Head } from './event';
 import { Transaction } from './transaction';
 
@@ -158,7 +159,14 @@ export class AuditLog {
 
   private async readOthers(queries: Queries): Promise<void> {
     const noticed = this.changesNoticed;
-    for await (const event of this.eventsAfter(this.latest.seq, queries)) this.announce(event, false);
+    const known = this.latest;
+    const events = this.eventsAfter(known.seq - 1, queries);
+    // After a failover to a lagging replica, all that this process remembers is wrong, and a call could run twice.
+    if (known.seq > 0 && (await events.next()).value?.hash !== known.hash) {
+      const message = `The database no longer holds event ${known.seq} as it was. Run "countersign audit verify", then restart the server.`;
+      throw new Refusal('unavailable', message);
+    }
+    for await (const event of events) this.announce(event, false);
     this.changesRead = noticed;
   }
 
