@@ -1,0 +1,110 @@
+import { messageOf, ToolError } from '../../errors';
+import { Disk } from '../disk';
+import { paced } from '../pace';
+import { ArchiveWriter, appendAfter, openArchive, removeArchive, type Span } from './archive';
+import { capture, scopeFor } from './capture';
+import { findLooseEnds, type LooseEnds, packLooseEnds } from './loose-ends';
+import {
+  differences,
+  type Footprint,
+  headSwitched,
+  isEmpty,
+  type Scope,
+  type State,
+  scopeOf,
+  type UndoContext,
+} from './state';
+
+interface Survey {
+  scope: Scope;
+  looseEnds: LooseEnds;
+  bytes: number;
+}
+
+/** An allowed call is described and then run at once, and both ask. */
+const knownLooseEnds = new WeakMap<Footprint, LooseEnds>();
+
+async function survey(context: UndoContext, footprint: Footprint): Promise<Survey> {
+  const looseEnds = knownLooseEnds.get(footprint) ?? (await findLooseEnds(context, footprint));
+  knownLooseEnds.set(footprint, looseEnds);
+  const scope = await scopeFor(context.repo, footprint);
+  const disk = new Disk(context.repo);
+  let { bytes } = looseEnds;
+  await paced(scope.files, (path) => {
+    const stats = disk.stat(path);
+    if (stats?.isFile()) bytes += stats.size;
+  });
+  return { scope, looseEnds, bytes };
+}
+
+export const bytesToSave = async (context: UndoContext, footprint: Footprint): Promise<number> =>
+  (await survey(context, footprint)).bytes;
+
+async function save(context: UndoContext, { scope, looseEnds }: Survey): Promise<State> {
+  const archive = new ArchiveWriter(context.dataDir, context.callId);
+  try {
+    const offsets = new Map<string, number>();
+    const before = await capture(context, scope, (path, chunk) => {
+      if (!offsets.has(path)) offsets.set(path, archive.position);
+      archive.append(chunk);
+    });
+    let pack: Span | undefined;
+    if (looseEnds.revisions.length) {
+      const start = archive.position;
+      await packLooseEnds(context.repo, looseEnds, (chunk) => archive.append(chunk));
+      pack = { start, size: archive.position - start };
+    }
+    await archive.seal({ top: context.repo.top, before, offsets, pack });
+    return before;
+  } catch (error) {
+    removeArchive(context.dataDir, context.callId);
+    throw error;
+  } finally {
+    archive.close();
+  }
+}
+
+async function recordAfter(context: UndoContext, before: State, succeeded: boolean): Promise<void> {
+  try {
+    const after = await capture(context, scopeOf(before));
+    const hadEffect = succeeded || headSwitched(before.head, after.head) || !isEmpty(differences(before, after));
+    if (hadEffect) appendAfter(context.dataDir, context.callId, after);
+    else removeArchive(context.dataDir, context.callId);
+  } catch {
+    // The write's own outcome is what must be reported. An undo says that this record is missing.
+  }
+}
+
+/** Saves what the footprint holds, durably, then writes, then records what it holds afterwards. */
+export async function withUndo<Result>(
+  context: UndoContext,
+  footprint: Footprint,
+  write: (saved?: State) => Promise<Result>,
+): Promise<Result> {
+  const found = await survey(context, footprint);
+  // The plan said, as a danger, that this cannot be undone.
+  if (found.bytes > context.limits.maxUndoBytes) return write();
+  const before = await save(context, found).catch((error) => {
+    throw new ToolError('git-error', `Nothing was changed, because undo data could not be saved: ${messageOf(error)}`);
+  });
+  let succeeded = false;
+  try {
+    const result = await write(before);
+    succeeded = true;
+    return result;
+  } finally {
+    await recordAfter(context, before, succeeded);
+  }
+}
+
+/** For a call that a crash cut short: records what it left, so that it can be undone. */
+export async function recordAftermath(context: UndoContext): Promise<void> {
+  const archive = openArchive(context.dataDir, context.callId);
+  if (archive && !archive.after) await recordAfter(context, archive.before, true);
+}
+
+/** What a call declared before it wrote. Undefined if it never got that far. */
+export function savedScope({ dataDir, callId }: UndoContext): Scope | undefined {
+  const archive = openArchive(dataDir, callId);
+  return archive && scopeOf(archive.before);
+}

@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemErrorCode, ToolError } from '../../errors';
+import { Disk } from '../disk';
+import { paced } from '../pace';
+import { diskPath, joinNul } from '../paths';
+import type { Repository } from '../repository';
+import { SUBMODULE_MODE } from '../tree-changes';
+import type { IndexEntry, IndexFile, IndexFlag } from './index-file';
+import { indexPathOf, type LoadedIndex, loadIndex, readIndex, withIndex, writeIndex } from './read-index';
+import type { Scratch } from './scratch';
+
+/** Something that a write relies on was changed after it was planned. Nothing was written. */
+export class ChangedMeanwhile extends Error {}
+
+/** A temporary index. What a plan builds in one is what it shows, and `install` makes exactly that the real index. */
+export class IndexDraft {
+  readonly repo: Repository;
+  private readonly location: string;
+
+  /** Starts as a copy of `base`, or empty. */
+  constructor(
+    private readonly scratch: Scratch,
+    private readonly base?: LoadedIndex,
+  ) {
+    this.location = path.join(scratch.folder, `index-${randomUUID()}`);
+    this.repo = withIndex(scratch.repo, this.location);
+    if (base?.file) writeIndex(this.location, base.file);
+  }
+
+  static async ofTree(scratch: Scratch, tree: string | null): Promise<IndexDraft> {
+    const draft = new IndexDraft(scratch);
+    if (tree) await draft.repo.git(['read-tree', tree]);
+    return draft;
+  }
+
+  read(): IndexFile {
+    return loadIndex(this.repo, this.location).entries;
+  }
+
+  /** Takes these paths as they are on disk. Unlike `git add`, this never starts git inside a submodule. */
+  async stage(paths: string[], config?: Record<string, string>): Promise<void> {
+    const disk = new Disk(this.repo);
+    const [gone, present]: [string[], string[]] = [[], []];
+    await paced(paths, (file) => {
+      const known = this.base?.entries.entries(file)[0];
+      if (known?.flags.includes('skip-worktree')) return;
+      const isPlainFolder = disk.isFolder(file) && known?.mode !== SUBMODULE_MODE && !disk.isRepository(file);
+      (disk.reaches(file) && !isPlainFolder ? present : gone).push(file);
+    });
+    await this.update(['--force-remove'], gone);
+    await this.update(['--add', '--remove', '--replace'], present.sort(), config);
+  }
+
+  /** Makes git look at those of the files that it was told to take as unchanged. */
+  distrust(paths: string[]): Promise<void> {
+    const assumed = paths.filter((file) => this.base?.entries.version(file)?.flags.includes('assume-unchanged'));
+    return this.update(['--no-assume-unchanged'], assumed);
+  }
+
+  /** Makes every entry that of the commit, and keeps to a sparse checkout's patterns. */
+  async resetTo(commit: string | null): Promise<void> {
+    await this.repo.git(['reset', '--quiet', '--refresh', commit ?? this.repo.emptyTree, '--', '.']);
+  }
+
+  /** An empty list of entries removes the path. */
+  async set(changes: [path: string, entries: IndexEntry[]][]): Promise<void> {
+    if (!changes.length) return;
+    const all = changes.flatMap(([file, entries]) => entries.map((entry) => ({ file, ...entry })));
+    const flagged = (flag: IndexFlag) => all.filter(({ flags }) => flags.includes(flag));
+    const removals = changes.map(([file]) => `0 ${this.repo.zeroId}\t${file}`);
+    const additions = all
+      .filter(({ flags }) => !flags.includes('intent-to-add'))
+      .map(({ mode, id, stage, file }) => `${mode} ${id} ${stage}\t${file}`);
+    // From the end, git need not shift the entries that follow.
+    const input = joinNul([...removals.reverse(), ...additions]);
+    await this.repo.git(['update-index', '-z', '--index-info'], { input });
+    await this.announce(flagged('intent-to-add'));
+    for (const flag of ['assume-unchanged', 'skip-worktree'] as const) {
+      await this.update(
+        [`--${flag}`],
+        flagged(flag).map(({ file }) => file),
+      );
+    }
+  }
+
+  async writeTree(): Promise<string> {
+    return (await this.repo.git(['write-tree'])).stdout.trim();
+  }
+
+  /** Replaces the real index under git's own lock, provided that it still holds what this one was copied from. */
+  async install(): Promise<void> {
+    const { file } = loadIndex(this.repo, this.location);
+    const real = indexPathOf(this.repo);
+    const fd = lock(`${real}.lock`);
+    try {
+      const now = await readIndex(this.scratch.context);
+      if (this.base?.entries.differences(now.entries).length !== 0) throw new ChangedMeanwhile('the index');
+      if (file) {
+        writeIndex(fd, file);
+        fs.fchmodSync(fd, (now.file ?? file).stats.mode);
+        fs.renameSync(`${real}.lock`, real);
+      } else fs.rmSync(`${real}.lock`);
+    } catch (error) {
+      fs.rmSync(`${real}.lock`, { force: true });
+      throw error;
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+
+  private async update(options: string[], paths: string[], config?: Record<string, string>): Promise<void> {
+    if (!paths.length) return;
+    await this.repo.git(['update-index', ...options, '-z', '--stdin'], { input: joinNul(paths), config });
+  }
+
+  /** Only `git add -N` makes such an entry, and it needs a file, so it is shown empty stand-ins. */
+  private async announce(entries: { file: string; mode: string }[]): Promise<void> {
+    if (!entries.length) return;
+    const top = this.scratch.context.scratch();
+    const standIns = { ...this.repo, top };
+    await paced(entries, ({ file, mode }) => {
+      if (!Disk.allows(file)) throw new ToolError('git-error', `The index holds an invalid path: ${file}`);
+      fs.mkdirSync(diskPath(standIns, path.dirname(file)), { recursive: true });
+      if (mode === '120000') fs.symlinkSync('stand-in', diskPath(standIns, file));
+      else fs.writeFileSync(diskPath(standIns, file), '', { mode: mode === '100755' ? 0o700 : 0o600, flag: 'wx' });
+    });
+    await this.repo.git(
+      ['add', '--intent-to-add', '--force', '--sparse', '--pathspec-from-file=-', '--pathspec-file-nul'],
+      {
+        input: joinNul(entries.map(({ file }) => file)),
+        env: { GIT_WORK_TREE: top },
+        cwd: top,
+      },
+    );
+  }
+}
+
+/** Notes which files match their entries, so that git need not read them again. */
+export async function refreshIndex(repo: Repository): Promise<void> {
+  await repo.git(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh'], { okExitCodes: 'any' });
+}
+
+function lock(file: string): number {
+  try {
+    return fs.openSync(file, 'wx');
+  } catch (error) {
+    if (systemErrorCode(error) !== 'EEXIST') throw error;
+    const advice = 'Another git process is using the index. Try again, or remove the file if none is running.';
+    throw new ToolError('git-error', `index.lock exists. ${advice}`);
+  }
+}
