@@ -1,13 +1,188 @@
 import { z } from 'zod';
-import { defineTool } from './tool';
+import { ToolError } from '../errors';
+import { commitsIn } from '../git/merge-state';
+import { type MergeOutcome, mergeBase, predictMerge } from '../git/merge-tree';
+import { createCommit, isCommitOf, signsCommits, withIdentity } from '../git/new-commit';
+import { findObstacles } from '../git/obstacles';
+import { shortId, shortName } from '../git/ref-names';
+import { type Head, readHead, readRef } from '../git/refs';
+import type { Repository } from '../git/repository';
+import { type Revision, resolveRevision } from '../git/revisions';
+import { GitFailure } from '../git/runner';
+import { readIndex } from '../git/staging/read-index';
+import { Scratch } from '../git/staging/scratch';
+import { fileChanges } from './evidence/changes';
+import { commitList } from './evidence/commits';
+import { defineTool, skippedHooksField } from './tool';
+import {
+  conflictError,
+  conflictNotes,
+  refuseDuringOperation,
+  refuseWorkInTheWay,
+  withConflicts,
+} from './writing/merging';
+import { undoable } from './writing/undoable';
+import { commandOf, count, fileEffects, headName, otherEffects, refEffects } from './writing/wording';
+
+type Way = 'nothing' | 'fast-forward' | 'commit' | 'conflict';
+
+const MERGE = ['merge', '--quiet', '--no-stat', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+const NOUNS: Record<string, string> = { branch: 'branch', tag: 'tag', remote: 'remote-tracking branch' };
+
+function mergeMessage(head: Head, theirs: Revision): string {
+  const into = head.branch && !['main', 'master'].includes(head.branch) ? ` into ${head.branch}` : '';
+  return `Merge ${NOUNS[theirs.kind] ?? 'commit'} '${theirs.ref ? shortName(theirs.ref) : theirs.commit}'${into}`;
+}
+
+/** `tree` is what the files become: a tree, or the commit that holds it. */
+async function predict(
+  repo: Repository,
+  ours: string | null,
+  theirs: string,
+): Promise<{ way: Way } & Omit<MergeOutcome, 'isClean'>> {
+  const base = ours && (await mergeBase(repo, ours, theirs));
+  const fastForward = repo.config.get('merge.ff');
+  if (ours && base === theirs) return { way: 'nothing', tree: ours, conflicts: [] };
+  if (!ours || (base === ours && repo.config.getBoolean('merge.ff') !== false)) {
+    return { way: 'fast-forward', tree: theirs, conflicts: [] };
+  }
+  if (!base) throw new ToolError('git-error', 'The two branches share no history.');
+  if (fastForward === 'only') throw new ToolError('git-error', 'The branches have diverged, and merge.ff is "only".');
+  // The same names as `git merge` gets, since a file that clashes with a folder is renamed after its side.
+  const { isClean, ...outcome } = await predictMerge(repo, 'HEAD', theirs);
+  return { way: isClean ? 'commit' : 'conflict', ...outcome };
+}
+
+const success = (way: Way, name: string, commit: string) => ({
+  merged: true,
+  newCommit: commit,
+  message:
+    way === 'nothing'
+      ? `Already up to date with ${name}.`
+      : `Merged ${name} ${way === 'commit' ? 'with the merge commit' : 'by a fast-forward to'} ${shortId(commit)}.`,
+});
 
 export const gitMerge = defineTool({
-  description: '',
+  description:
+    'Merge a branch into the current one, by a fast-forward if possible. On merge-conflict the markers stay: edit the files, git_add them and git_commit, or abandon it with a hard git_reset to HEAD.',
   actionClass: 'vcs.write',
-  params: z.strictObject({ branch: z.string().min(1) }),
-  result: z.object({ merged: z.boolean(), message: z.string() }),
-  errors: {},
-  async plan() {
-    throw new Error('not built');
+  hooks: ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg', 'post-merge'],
+  params: z.strictObject({
+    branch: z.string().min(1).describe('A branch such as feat or origin/main, a tag or a commit'),
+  }),
+  result: z.object({ merged: z.boolean(), message: z.string(), newCommit: z.string(), ...skippedHooksField }),
+  errors: {
+    'branch-not-found': 'There is no such branch, tag or commit',
+    'merge-conflict': 'The merge stopped with conflicts, listed in `conflicts`',
+  },
+
+  async plan({ branch }, context) {
+    const { repo } = context;
+    const theirs = await resolveRevision(repo, branch);
+    if (!theirs) throw new ToolError('branch-not-found', `There is no branch ${branch}. See git_branch_list.`);
+    refuseDuringOperation(repo);
+    const head = await readHead(repo);
+    const scratch = new Scratch(context);
+    const { way, tree, conflicts } = await predict(scratch.repo, head.commit, theirs.commit);
+    const { changes, status, edited, untracked } = await findObstacles(scratch.repo, head.commit, tree);
+    const conflicted = new Set(conflicts);
+    const isThreeWay = way === 'commit' || way === 'conflict';
+    const blocking = status.tracked.filter(
+      (local) => local.conflicted || (isThreeWay && local.staged !== '.') || conflicted.has(local.path),
+    );
+    refuseWorkInTheWay({ edited: [...new Set([...edited, ...blocking.map(({ path }) => path)])], untracked });
+
+    const ref = head.ref ?? 'HEAD';
+    const files = changes.map(({ path }) => path);
+    const index = [...new Set([...files, ...conflicts])];
+    const message = mergeMessage(head, theirs);
+    const sign = way === 'commit' && signsCommits(repo);
+    const parents = [head.commit ?? '', theirs.commit];
+    const target = { nothing: head.commit, 'fast-forward': theirs.commit, commit: undefined, conflict: head.commit }[
+      way
+    ];
+
+    async function leaveConflicts(git: Repository['git']): Promise<never> {
+      const options = ['--no-ff', '--no-commit', '--no-log', '--strategy=ort', '-m', message];
+      const result = await git([...MERGE, ...options, theirs?.commit ?? ''], { okExitCodes: [1] });
+      if (!commitsIn(repo, 'MERGE_HEAD').length) throw new GitFailure('merge', result);
+      const found = (await readIndex(context)).entries.conflicts();
+      throw conflictError(
+        found,
+        'Edit the files, git_add them and git_commit; or abandon the merge with a hard git_reset to HEAD.',
+      );
+    }
+
+    return undoable(context, {
+      // The tree of a conflict is left out: it follows from the two commits.
+      facts: {
+        ref,
+        way,
+        from: head.commit,
+        theirs: theirs.commit,
+        tree: way === 'commit' ? tree : null,
+        message,
+        sign,
+      },
+      footprint: { refs: [ref], index, files: index, mergeState: true },
+      async describe() {
+        const range = [theirs.commit, ...(head.commit ? [`^${head.commit}`] : [])];
+        const [commits, diff] = await Promise.all([
+          commitList(context, { title: 'Commits to merge', range }),
+          fileChanges({ ...context, repo: scratch.repo }, { title: 'Changes', from: head.commit, to: tree }),
+        ]);
+        const how = {
+          nothing: 'already up to date',
+          'fast-forward': `a fast-forward by ${count(commits.total, 'commit')}`,
+          commit: `${count(commits.total, 'commit')} and a merge commit`,
+          conflict: `stops with ${count(conflicts.length, 'conflict')}`,
+        }[way];
+        return {
+          summary: `Merge ${branch} into ${headName(head)}: ${how}`,
+          command: commandOf('merge', branch),
+          effects: [
+            ...refEffects(ref, head.commit, target),
+            ...fileEffects('index', index.length),
+            ...fileEffects('worktree', files.length),
+            ...otherEffects(way === 'conflict' && 'Leaves the merge in progress, for the agent to resolve'),
+          ],
+          warnings: conflictNotes(conflicts),
+          branch: head.branch ?? undefined,
+          oldCommit: head.commit ?? undefined,
+          newCommit: target ?? undefined,
+          evidence: [commits, withConflicts(diff, conflicts, files)],
+        };
+      },
+      async write() {
+        const signer = withIdentity(repo, context.agentName);
+        if (way === 'conflict') return leaveConflicts(signer.git);
+        if (way === 'commit') await scratch.publish();
+        // The commit is made from the tree that was shown, and the branch then moves forward to it.
+        const commit = target ?? (await createCommit(signer, { tree, parents, message, sign }));
+        if (way !== 'nothing') {
+          const result = await signer.git([...MERGE, '--ff-only', commit], {
+            env: { GIT_REFLOG_ACTION: `merge ${branch}` },
+          });
+          // Git can fail to write a file and still exit with 0.
+          if (/^error:/m.test(result.stderr) || (await readRef(repo, ref)) !== commit)
+            throw new GitFailure('merge', result);
+        }
+        return success(way, branch, commit);
+      },
+    });
+  },
+
+  async inspect({ ref, way, from, theirs, tree }, { repo }, { branch }) {
+    const tip = await readRef(repo, ref);
+    const isMerged =
+      tip &&
+      (tree
+        ? await isCommitOf(repo, tip, { tree, parents: [from ?? '', theirs] })
+        : tip === (way === 'nothing' ? from : theirs));
+    if (isMerged)
+      return { found: `The merge was made, and ${ref} is at ${shortId(tip)}.`, result: success(way, branch, tip) };
+    if (commitsIn(repo, 'MERGE_HEAD').includes(theirs))
+      return { found: 'The merge is in progress, with conflicts to resolve.' };
+    return { found: `${ref} does not hold the merge. Some files may have been written: see git_status.` };
   },
 });
