@@ -6,6 +6,7 @@ import { cloneInto, nearestExisting, recoverClone } from '../git/remotes/clone';
 import { resolveEndpoint, rewrite } from '../git/remotes/endpoint';
 import { cancellable } from '../git/remotes/transfer';
 import { parseRemote } from '../git/remotes/url';
+import type { Workspace } from '../git/workspace';
 import { commandLine } from './command-line';
 import type { Warning } from './plan';
 import { endpointFacts, endpointWarnings } from './remote-plan';
@@ -16,6 +17,12 @@ const GIT_FOLDER = /\/\.git[. ]*(\/|$)/i;
 
 const pathExists = (shown: string) =>
   new ToolError('path-exists', `${shown} already exists. Choose a path where there is nothing yet.`);
+
+/** A link at the path itself is something that exists there, wherever it leads. */
+function refuseLink(asked: string, workspace: Workspace): void {
+  const link = path.join(workspace.translate(path.dirname(asked)), path.basename(asked));
+  if (workspace.contains(link) && lstat(link)?.isSymbolicLink()) throw pathExists(workspace.toAgent(link));
+}
 
 function checkTarget({ target, workspace }: CloneContext): void {
   const shown = workspace.toAgent(target);
@@ -48,12 +55,9 @@ export const gitClone = defineCloningTool({
 
   target(params, { workspace }) {
     parseRemote(params.url);
-    // A link at the path itself is something that exists there, and is not followed.
-    const link = path.join(workspace.translate(path.dirname(params.path)), path.basename(params.path));
-    if (!link.includes('\0') && workspace.contains(link) && lstat(link)?.isSymbolicLink()) {
-      throw pathExists(workspace.toAgent(link));
-    }
-    return workspace.resolve(params.path);
+    const real = workspace.translate(params.path);
+    if (real !== params.path) refuseLink(params.path, workspace);
+    return workspace.confine(real, params.path);
   },
 
   async plan(params, context) {

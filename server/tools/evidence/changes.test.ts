@@ -7,6 +7,7 @@ import { defaultLimits } from '../../limits';
 import { fileChanges } from './changes';
 import { commitList } from './commits';
 import { PatchReader } from './patch-reader';
+import { loadSecretFinder } from './secrets';
 
 const token = `ghp_${'a1B2'.repeat(9)}`;
 const newKey = () =>
@@ -141,4 +142,11 @@ test('ordinary code that builds URLs raises no alarm', async () => {
   const { warnings, files } = await staged({ code: code.join('\n') });
   expect(warnings).toEqual([]);
   expect(files[0]?.patch).not.toContain('redacted');
+});
+
+test('random data raises no alarm', async () => {
+  const find = await loadSecretFinder();
+  const lookAlike = Buffer.from(' a:\xff\xfeq@b.c:\xfd', 'latin1').toString();
+  expect(find(lookAlike, 'image')).toEqual([]);
+  expect(find(' a:hunter2@b.c:d', 'image')).toHaveLength(1);
 });

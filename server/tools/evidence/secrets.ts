@@ -14,6 +14,8 @@ const KEY_TAIL = /((?:^[ \t]{0,40}[A-Za-z0-9+/=]{1,80}\r?\n){1,200})[ \t]{0,40}-
 const STAND_IN =
   /^(?:(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)(?:[_-]here)?|postgres|root|guest|test|example|changeme|x+|\$\w+)$/i;
 
+/** What bytes that are not UTF-8 decode to. Random data holds look-alikes of a URL with a password. */
+const NOT_TEXT = '\ufffd';
 const URL_PASSWORD = /^[\w+:]+\/\/[^:/]*:([^@]*)@/;
 
 function keyTails(text: string): Span[] {
@@ -56,8 +58,9 @@ async function load(): Promise<SecretFinder> {
     // With no extension, no rule opens the file on disk.
     for (const scanner of scanners) scanner.file?.({ content, filePath, ext: '' } as never);
     const reported = reports.map((report) => ({ rule: report.rule, ...locate(content, report) }));
-    const isReal = ({ start, end }: Span) => {
+    const isReal = ({ rule, start, end }: Span) => {
       const found = content.slice(start, end);
+      if (rule === 'password in a URL' && content.slice(Math.max(start - 4, 0), end + 6).includes(NOT_TEXT)) return false;
       return !STAND_IN.test(URL_PASSWORD.exec(found)?.[1] ?? found);
     };
     return [...reported, ...findCredentials(content), ...keyTails(content)].filter(isReal);
