@@ -1,6 +1,7 @@
 import { sha256 } from '../json';
-import { type AuditEvent, EMPTY_HEAD, type EventRow, FORMAT_VERSION, type Head } from './event';
+import { type AuditEvent, EMPTY_HEAD, FORMAT_VERSION, type Head } from './event';
 import { Fault } from './fault';
+import type { StoredEvent } from './pages';
 import type { LogState, Statement } from './statement';
 
 /** Follows a chain event by event, and holds it against signed statements as it passes them. */
@@ -69,7 +70,7 @@ export const rewritten = (first: number, { size, at }: Statement) =>
   );
 
 /** The event in a row of the database, if the row is true to itself. */
-export function checkedEvent(row: EventRow): AuditEvent {
+export function checkedEvent(row: StoredEvent): AuditEvent {
   const { seq, body, hash } = row;
   if (sha256(body) !== hash) throw new Fault(`Event ${seq} was changed: it does not match its hash.`, seq);
   const event = parseObject(body) as unknown as AuditEvent | undefined;
@@ -78,7 +79,7 @@ export function checkedEvent(row: EventRow): AuditEvent {
     (event.seq !== seq && 'seq') ||
     (event.type !== row.type && 'type') ||
     ((event.callId ?? null) !== row.callId && 'callId') ||
-    (Date.parse(event.at) !== row.at.getTime() && 'at');
+    (Date.parse(event.at) !== row.at && 'at');
   if (differing)
     throw new Fault(`Event ${seq} was changed or moved: its ${differing} column differs from its body.`, seq);
   event.hash = hash;

@@ -1,9 +1,10 @@
 import type { KeyObject } from 'node:crypto';
 import type { Queries } from '../db/database';
 import type { JsonObject } from '../json';
-import { ChainCheck, checkedEvent, cutShort, parseObject, rewritten } from './chain-check';
+import { ChainCheck, checkedEvent, cutShort, rewritten } from './chain-check';
 import { latestCheckpoint, setAside, storeCheckpoint, storedCheckpoints } from './checkpoint-files';
-import { type Actor, type AuditEvent, EMPTY_HEAD, type Head } from './event';
+import { type Actor, EMPTY_HEAD } from './event';
+import { lastEventOf } from './event-list';
 import { asFault, Fault } from './fault';
 import type { AuditLog } from './log';
 import { eventPages } from './pages';
@@ -20,7 +21,7 @@ export async function signHead(log: AuditLog, location: KeyLocation): Promise<Ch
   const key = await loadSigningKey(location);
   const earlier = await latestStanding(log.queries, location.data, key);
   await log.catchUp();
-  const state = await grownFrom(log.queries, earlier, log.head, key);
+  const state = await grownFrom(log, earlier, key);
   if (earlier?.size === state.size) return earlier;
   const checkpoint = signStatement(key, { type: 'checkpoint', ...state });
   if (state.size > 0) await storeCheckpoint(location.data, checkpoint);
@@ -38,7 +39,7 @@ export async function recordRestore(
 ): Promise<Fault | undefined> {
   const key = await loadSigningKey(location);
   const replaced = await latestCheckpoint(location.data).catch(() => undefined);
-  const state = await grownFrom(log.queries, backedUp, log.head, key).catch(asFault);
+  const state = await grownFrom(log, backedUp, key).catch(asFault);
   const statement = state instanceof Fault ? undefined : signStatement(key, { type: 'restore', ...state });
   await log.write((transaction) =>
     transaction.append({ type: RESTORED, actor, data: { ...data, replaced, statement } }),
@@ -76,16 +77,14 @@ async function latestStanding(queries: Queries, dataDir: string, key: KeyObject)
 
 /** A restore counts only if it is signed, and signed for the very place in the chain where it stands. */
 async function lastRestore(queries: Queries, key: KeyObject): Promise<Statement | undefined> {
-  const row = await queries.auditEvent.findFirst({ where: { type: RESTORED }, orderBy: { seq: 'desc' } });
-  const event = row ? (parseObject(row.body) as Partial<AuditEvent> | undefined) : undefined;
+  const event = await lastEventOf(queries, RESTORED);
   const { data: statement } = restoreSchema.safeParse(event?.data?.statement);
   return statement && statement.head === event?.prev && !doubtAbout(statement, key) ? statement : undefined;
 }
 
 async function grownFrom(
-  queries: Queries,
+  { database, queries, head }: AuditLog,
   earlier: Checkpoint | undefined,
-  head: Head,
   key: KeyObject,
 ): Promise<LogState> {
   const start = earlier ? { seq: believed(earlier, key).size, hash: earlier.head } : EMPTY_HEAD;
@@ -95,7 +94,7 @@ async function grownFrom(
     if (signed?.hash !== earlier.head) throw rewritten(1, earlier);
   }
   const chain = new ChainCheck([], start, earlier?.log);
-  for await (const rows of eventPages(queries, { gt: start.seq, lte: head.seq })) {
+  for await (const rows of eventPages(database, { gt: start.seq, lte: head.seq })) {
     for (const row of rows) chain.add(checkedEvent(row));
   }
   if (chain.state.head !== head.hash)

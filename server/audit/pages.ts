@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Queries } from '../db/database';
+import type { Database, Queries } from '../db/database';
 import type { EventRow } from './event';
+import { bySeq, type Plain, readRows, sqlOf } from './rows';
 
-const PAGE_ROWS = 500;
+const PAGE_ROWS = 400;
 const PAGE_BYTES = 2 * 1024 * 1024;
 const LAST_KEY = 2 ** 31 - 1;
 
@@ -40,7 +41,14 @@ export async function* rangesOf(
   }
 }
 
-export async function* eventPages(queries: Queries, range?: Partial<KeyRange>): AsyncGenerator<EventRow[]> {
-  for await (const seq of rangesOf(queries, 'events', range))
-    yield await queries.auditEvent.findMany({ where: { seq }, orderBy: { seq: 'asc' } });
+export type StoredEvent = Plain<EventRow>;
+
+export async function readEvents(database: Database, { gt, lte }: KeyRange): Promise<StoredEvent[]> {
+  const at = sqlOf(database).milliseconds('at');
+  const columns = { seq: 'seq', at, type: 'type', callId: '"callId"', body: 'body', hash: 'hash' };
+  return (await readRows<StoredEvent>(database, columns, 'events WHERE seq > $1 AND seq <= $2', gt, lte)).sort(bySeq);
+}
+
+export async function* eventPages(database: Database, range?: Partial<KeyRange>): AsyncGenerator<StoredEvent[]> {
+  for await (const page of rangesOf(database.client, 'events', range)) yield await readEvents(database, page);
 }

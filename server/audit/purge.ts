@@ -1,6 +1,6 @@
 import type { Queries } from '../db/database';
-import { parseObject } from './chain-check';
-import type { Actor, AuditEvent } from './event';
+import type { Actor } from './event';
+import { lastEventOf } from './event-list';
 import type { AuditLog } from './log';
 import { rangesOf } from './pages';
 
@@ -8,9 +8,7 @@ const PURGED = 'log.purged';
 
 /** Attachments stored before this time may be missing. Empty if nothing was ever purged. */
 export async function purgedBefore(queries: Queries): Promise<string> {
-  const row = await queries.auditEvent.findFirst({ where: { type: PURGED }, orderBy: { seq: 'desc' } });
-  const event = row ? (parseObject(row.body) as Partial<AuditEvent> | undefined) : undefined;
-  return String(event?.data?.before ?? '');
+  return String((await lastEventOf(queries, PURGED))?.data?.before ?? '');
 }
 
 /** Deletes the diffs and output stored before `cutoff`. The log says so first, so that their absence is no fault. */
