@@ -93,7 +93,7 @@ CREATE TABLE "deciders" (
     "by" TEXT NOT NULL,
     "callSeq" INTEGER NOT NULL,
 
-    CONSTRAINT "deciders_pkey" PRIMARY KEY ("by","callSeq")
+    CONSTRAINT "deciders_pkey" PRIMARY KEY ("callSeq","by")
 );
 
 -- CreateTable
@@ -155,6 +155,34 @@ CREATE TABLE "trusted_config" (
     "createdAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "trusted_config_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "repositories" (
+    "node" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "lastCallAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "repositories_pkey" PRIMARY KEY ("node","path")
+);
+
+-- CreateTable
+CREATE TABLE "branch_tips" (
+    "node" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "branch" TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+
+    CONSTRAINT "branch_tips_pkey" PRIMARY KEY ("node","gitDir","branch")
+);
+
+-- CreateTable
+CREATE TABLE "watch_cursors" (
+    "node" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+
+    CONSTRAINT "watch_cursors_pkey" PRIMARY KEY ("node")
 );
 
 -- CreateTable
@@ -225,16 +253,7 @@ CREATE INDEX "calls_actionClass_seq_idx" ON "calls"("actionClass", "seq");
 CREATE INDEX "calls_agent_seq_idx" ON "calls"("agent", "seq");
 
 -- CreateIndex
-CREATE INDEX "calls_repo_seq_idx" ON "calls"("repo", "seq");
-
--- CreateIndex
-CREATE INDEX "calls_branch_seq_idx" ON "calls"("branch", "seq");
-
--- CreateIndex
 CREATE INDEX "calls_remote_seq_idx" ON "calls"("remote", "seq");
-
--- CreateIndex
-CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
 
 -- CreateIndex
 CREATE INDEX "deliveries_channelId_type_createdAt_idx" ON "deliveries"("channelId", "type", "createdAt");

@@ -83,7 +83,7 @@ CREATE TABLE "deciders" (
     "by" TEXT NOT NULL,
     "callSeq" INTEGER NOT NULL,
 
-    PRIMARY KEY ("by", "callSeq")
+    PRIMARY KEY ("callSeq", "by")
 );
 
 -- CreateTable
@@ -138,6 +138,32 @@ CREATE TABLE "trusted_config" (
     "valueHash" TEXT NOT NULL,
     "trustedBy" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "repositories" (
+    "node" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "lastCallAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("node", "path")
+);
+
+-- CreateTable
+CREATE TABLE "branch_tips" (
+    "node" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "branch" TEXT NOT NULL,
+    "commit" TEXT NOT NULL,
+
+    PRIMARY KEY ("node", "gitDir", "branch")
+);
+
+-- CreateTable
+CREATE TABLE "watch_cursors" (
+    "node" TEXT NOT NULL PRIMARY KEY,
+    "seq" INTEGER NOT NULL
 );
 
 -- CreateTable
@@ -204,16 +230,7 @@ CREATE INDEX "calls_actionClass_seq_idx" ON "calls"("actionClass", "seq");
 CREATE INDEX "calls_agent_seq_idx" ON "calls"("agent", "seq");
 
 -- CreateIndex
-CREATE INDEX "calls_repo_seq_idx" ON "calls"("repo", "seq");
-
--- CreateIndex
-CREATE INDEX "calls_branch_seq_idx" ON "calls"("branch", "seq");
-
--- CreateIndex
 CREATE INDEX "calls_remote_seq_idx" ON "calls"("remote", "seq");
-
--- CreateIndex
-CREATE INDEX "calls_createdAt_idx" ON "calls"("createdAt");
 
 -- CreateIndex
 CREATE INDEX "deliveries_channelId_type_createdAt_idx" ON "deliveries"("channelId", "type", "createdAt");
