@@ -11,7 +11,7 @@ import { ReviewChange } from './review-change';
 export function YamlDialog({ preset, onClose }: { preset?: string; onClose(): void }) {
   const current = useQuery(trpc.rules.export.queryOptions(undefined, { gcTime: 0 }));
   const preview = useMutation(trpc.rules.preview.mutationOptions());
-  const apply = useMutation(trpc.rules.apply.mutationOptions({ onSuccess: onClose }));
+  const apply = useMutation(trpc.rules.import.mutationOptions({ onSuccess: onClose }));
   return (
     <Dialog
       wide

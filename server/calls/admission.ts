@@ -43,43 +43,45 @@ export function admit(gate: Gate, runner: Runner, candidate: Candidate, site: Si
   const isRead = candidate.fields.actionClass === 'vcs.read';
   // Behind a long push, a call is planned without the lock so that a person sees it now, and again before it runs.
   const lock = !isRead && runner.locks.isFree(site.lockKey) ? runner.locks.acquire(site.lockKey) : undefined;
-  const entered = enter(gate, candidate, site, () => (isRead || lock !== undefined) && !runner.isDraining);
+  const planning = gate.toolbox.plan(candidate.request, site);
+  const entered = enter(gate, candidate, site, planning, () => (isRead || lock !== undefined) && !runner.isDraining);
   runner.claim(callId, async () => {
-    const { record, planned } = await entered.catch(() => ({ record: undefined, planned: undefined }));
+    // The submitter is told of a failure here.
+    const [record, planned] = await Promise.all([entered.catch(() => undefined), planning.catch(() => undefined)]);
     try {
       if (record?.status === 'running' && planned) await runner.run(record, planned);
     } finally {
       (await lock)?.();
+      void planned?.release();
     }
   });
-  return entered.then(({ record }) => record);
+  return entered;
 }
 
 async function enter(
   gate: Gate,
   candidate: Candidate,
   site: Site,
+  planning: Promise<Planned>,
   mayStart: () => boolean,
-): Promise<{ record: CallRecord; planned?: Planned }> {
+): Promise<CallRecord> {
   const { request, actor } = candidate;
   const call = { undoOf: null, ...openingOf(gate, candidate), ...site };
-  let planned: Planned;
   let proposal: Proposal;
   try {
-    planned = await gate.toolbox.plan(request, site);
+    const planned = await planning;
     if (candidate.objection) throw candidate.objection;
     proposal = await propose(gate, call, planned);
   } catch (error) {
-    return { record: await recordFailure(gate, candidate, error, site) };
+    return recordFailure(gate, candidate, error, site);
   }
   const decisionsAt = candidate.review?.(proposal);
   if (await isRevoked(gate, call)) throw new Refusal('unauthenticated', 'The agent was revoked.');
   const startsNow = mayStart() && !(await isHeld(gate, call));
-  const record = await gate.store.create(request.callId, (transaction) => {
-    const verdict = ruled(proposal.ruling, planned.digest, decisionsAt?.(transaction.now) ?? [], transaction.now);
+  return gate.store.create(request.callId, (transaction) => {
+    const verdict = ruled(proposal.ruling, proposal.plan.digest, decisionsAt?.(transaction.now) ?? [], transaction.now);
     const submitted = { name: 'submitted', actor, patch: { ...call, ...proposed(proposal, transaction), ...verdict } };
     if (verdict.status !== 'approved' || !startsNow) return [submitted];
     return [submitted, { actor: systemActor(gate.node), patch: { status: 'running' } }];
   });
-  return { record, planned };
 }

@@ -1,25 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Transaction } from '../audit/transaction';
 import { messageOf, ToolError } from '../errors';
 import { OutcomeUnknown, PlanOutdated } from '../tools/tool';
 import type { Planned } from '../tools/toolbox';
 import type { Activity } from './activity';
 import type { Gate } from './gate';
 import { inspected, OutputTail, succeeded } from './outcome';
-import { asToolError, propose, toolRequestOf } from './planning';
-import type { CallRecord, Patch } from './record';
+import { asToolError } from './planning';
+import type { CallRecord } from './record';
+import { withFreshPlan } from './replan';
 import { RepositoryLocks } from './repository-locks';
 import { recheck } from './standing';
-import { failed, proposed, ruled, systemActor, voidApprovals } from './steps';
-import type { Step } from './store';
+import { failed, just, type NextSteps, systemActor } from './steps';
 
 const RECORD_RETRY_MS = 500;
-
-type NextSteps = (transaction: Transaction, record: CallRecord) => (Omit<Step, 'actor'> | undefined)[];
-
-const just =
-  (patch: Patch): NextSteps =>
-  () => [{ patch }];
 
 /** Runs this host's approved calls. Git starts only after `running` is on disk, and only the claim's holder writes that. */
 export class Runner {
@@ -101,8 +94,8 @@ export class Runner {
       )
       .finally(() => this.stops.delete(id));
     await this.record(record, (transaction, current) =>
-      outcome(transaction, current).map(
-        (step) => step && { ...step, patch: { ...output.attachTo(transaction), ...step.patch } },
+      outcome(transaction, current).map((step, index) =>
+        index > 0 ? step : { ...step, patch: { ...output.attachTo(transaction), ...step.patch } },
       ),
     );
   }
@@ -117,44 +110,24 @@ export class Runner {
     clearTimeout(deadline);
   }
 
-  private async start(approved: CallRecord): Promise<void> {
-    const fresh = await this.planAgain(approved);
-    if (!('planned' in fresh)) return void (await this.advance(approved, fresh.failure));
-    const record = fresh.changed ? await this.advance(approved, fresh.changed) : approved;
-    if (record?.status !== 'approved') return;
-    const patch = await recheck(this.gate, record);
-    if (patch === 'held' || this.draining) return;
-    const started = await this.advance(record, just(patch));
-    if (started?.status === 'running') await this.run(started, fresh.planned);
-  }
-
-  private async planAgain(
-    record: CallRecord,
-  ): Promise<{ planned: Planned; changed?: NextSteps } | { failure: NextSteps }> {
-    const request = await toolRequestOf(this.gate, record);
-    const failure = (error: unknown) => ({ failure: just(failed(asToolError(this.gate, record.id, error))) });
-    const planned = await this.gate.toolbox.plan(...request).catch(failure);
-    if ('failure' in planned) return planned;
-    if (planned.digest === record.plan?.digest) return { planned };
-    const proposal = await propose(this.gate, record, planned).catch(failure);
-    if ('failure' in proposal) return proposal;
-    const changed: NextSteps = (transaction, current) => {
-      const decisions = voidApprovals(current.decisions);
-      const reopened = { status: 'pending', previousPlan: current.plan, decisions, decidedAt: null } as const;
-      const byRule = ruled(proposal.ruling, planned.digest, decisions, transaction.now);
-      return [
-        { name: 'replanned', patch: { ...proposed(proposal, transaction), ...reopened } },
-        byRule.status === 'pending' ? undefined : { patch: byRule },
-      ];
-    };
-    return { planned, changed };
+  private start(approved: CallRecord): Promise<void> {
+    return withFreshPlan(this.gate, approved, async (planned, change) => {
+      const record = change ? await this.advance(approved, change) : approved;
+      if (!planned || record?.status !== 'approved') return;
+      const patch = await recheck(this.gate, record);
+      if (patch === 'held' || this.draining) return;
+      const started = await this.advance(record, just(patch));
+      if (started?.status === 'running') await this.run(started, planned);
+    });
   }
 
   private async afterError(record: CallRecord, error: unknown): Promise<NextSteps> {
     if (error instanceof PlanOutdated) {
-      const fresh = await this.planAgain(record);
-      if ('failure' in fresh) return fresh.failure;
-      return fresh.changed ?? just(failed(new ToolError('git-error', error.message)));
+      return withFreshPlan(
+        this.gate,
+        record,
+        async (_planned, change) => change ?? just(failed(new ToolError('git-error', error.message))),
+      );
     }
     if (error instanceof ToolError) return just(failed(error));
     const cause = error instanceof OutcomeUnknown ? error : asToolError(this.gate, record.id, error);
@@ -168,7 +141,7 @@ export class Runner {
       const record = await this.gate.store.changeIn(transaction, seen.id, (current) => {
         moved = current.status !== seen.status || (current.status === 'approved' && current.version !== seen.version);
         const actor = systemActor(this.gate.node);
-        return moved ? [] : next(transaction, current).flatMap((step) => (step ? [{ ...step, actor }] : []));
+        return moved ? [] : next(transaction, current).map((step) => ({ ...step, actor }));
       });
       if (!moved && record.tool === 'git_clone' && record.status === 'succeeded') {
         await transaction.queries.agent.updateMany({

@@ -6,6 +6,7 @@ import type { Ruling } from '../rules/ruling';
 import type { Evidence, Plan } from '../tools/plan';
 import type { Decision } from './call';
 import type { CallRecord, Patch } from './record';
+import type { Step } from './store';
 
 /** A plan, ready to be recorded, and what the rules say of it. */
 export interface Proposal {
@@ -15,6 +16,13 @@ export interface Proposal {
   ruling: Ruling;
   timeoutSeconds: number;
 }
+
+/** What the server itself does next with a call. */
+export type NextSteps = (transaction: Transaction, record: CallRecord) => Omit<Step, 'actor'>[];
+
+export const just =
+  (patch: Patch): NextSteps =>
+  () => [{ patch }];
 
 export const systemActor = (node: string): Actor => ({ kind: 'system', name: node });
 

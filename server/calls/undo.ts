@@ -28,7 +28,8 @@ async function undoRequest(gate: Gate, person: Person, id: string): Promise<[Too
 export async function previewUndo(gate: Gate, person: Person, id: string) {
   const [request, site] = await undoRequest(gate, person, id);
   try {
-    const { plan, evidence } = await (await gate.toolbox.plan(request, site)).describe();
+    const planned = await gate.toolbox.plan(request, site);
+    const { plan, evidence } = await planned.describe().finally(() => void planned.release());
     return { ...plan, evidence };
   } catch (error) {
     const { code, message } = asToolError(gate, id, error);

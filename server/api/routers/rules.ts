@@ -78,7 +78,7 @@ export const rulesRouter = router({
     yaml: (await yaml()).toYaml((await writtenRules(ctx.services.log.queries)).map(definitionOf)),
   })),
 
-  apply: adminProcedure
+  import: adminProcedure
     .meta({ rest: { method: 'PUT', path: '/rules', summary: 'Replace the rules with those of a YAML text' } })
     .input(yamlInput)
     .mutation(async ({ ctx, input }) => {
