@@ -5,6 +5,7 @@ import { useHotkeys } from 'react-hotkeys-hook';
 import { usePendingCalls } from '../_data/inbox';
 import { useLiveConnection } from '../_data/live';
 import { PauseBanner } from '../_rules/pause';
+import { useBrowserNotifications } from '../_settings/use-browser-notifications';
 import { useKey } from '../_ui/use-key';
 import { KeysDialog } from './keys-dialog';
 import { Sidebar, TopBar } from './navigation';
@@ -35,6 +36,7 @@ function OfflineBanner() {
 
 export function Shell({ children }: { children: ReactNode }) {
   const connection = useLiveConnection();
+  useBrowserNotifications();
   const [overlay, setOverlay] = useState<'palette' | 'keys'>();
   const close = () => setOverlay(undefined);
   const actions = { onPalette: () => setOverlay('palette'), onKeys: () => setOverlay('keys') };
