@@ -79,8 +79,8 @@ export const gitClone = defineCloningTool({
           summary: `Clone ${url} into ${target}`,
           command: commandLine('clone', url, target),
           effects: [
-            { kind: 'other', message: `Creates ${target} with the remote's history and its default branch.` },
-            { kind: 'other', message: 'What arrives cannot be shown beforehand, and a clone cannot be undone.' },
+            { kind: 'other', message: `Creates ${target} with the remote's history and its default branch` },
+            { kind: 'other', message: 'What arrives cannot be shown beforehand, and a clone cannot be undone' },
           ],
           warnings: [...endpointWarnings(endpoint), ...rewriting],
           undoable: false,

@@ -54,8 +54,8 @@ export const gitFetch = defineTool({
         summary: `Fetch ${remote} from ${endpoint.remote.url}`,
         command: commandLine('fetch', ...(prune ? ['--prune'] : []), remote),
         effects: [
-          { kind: 'other', message: `Updates the remote-tracking branches of ${remote}${pruning}. Adds new tags.` },
-          { kind: 'other', message: 'Changes no local branch or file. A fetch cannot be undone.' },
+          { kind: 'other', message: `Updates the remote-tracking branches of ${remote}${pruning}. Adds new tags` },
+          { kind: 'other', message: 'Changes no local branch or file. A fetch cannot be undone' },
         ],
         warnings: endpointWarnings(endpoint),
         undoable: false,

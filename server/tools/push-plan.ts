@@ -10,6 +10,7 @@ import { outgoingEvidence } from './evidence/outgoing';
 import type { Effect, Warning } from './plan';
 import { endpointWarnings } from './remote-plan';
 import type { Description, ToolContext } from './tool';
+import { count, otherEffects } from './writing/wording';
 
 export interface PushPlan {
   remote: string;
@@ -34,12 +35,10 @@ export async function isDefaultBranch(repo: Repository, remote: string, branch: 
   return !(await Promise.all(usual.map((name) => readRef(repo, prefix + name)))).some(Boolean);
 }
 
-export const commitCount = (count: number): string => `${count} commit${count === 1 ? '' : 's'}`;
-
 function refEffect({ branch, commit }: PushPlan, { endpoint: { remote }, expected }: PushTarget): Effect {
   const message = expected
-    ? `Moves ${branch} on ${remote.url} from ${shortId(expected)} to ${shortId(commit)}.`
-    : `Creates ${branch} on ${remote.url} at ${shortId(commit)}.`;
+    ? `Moves ${branch} on ${remote.url} from ${shortId(expected)} to ${shortId(commit)}`
+    : `Creates ${branch} on ${remote.url} at ${shortId(commit)}`;
   const change = expected ? 'move' : 'create';
   return { kind: 'ref', message, ref: BRANCHES + branch, from: expected, to: commit, change, remote: remote.canonical };
 }
@@ -72,17 +71,14 @@ export async function describePush(plan: PushPlan, context: ToolContext): Promis
   const isNew = targets.every(({ expected }) => !expected);
   const places = targets.map(({ endpoint }) => endpoint.remote.url).join(' and ');
   const others = [
-    lfs && `First uploads the LFS files of these commits to ${lfs.server?.endpoint.remote.url ?? 'the same remote'}.`,
-    plan.setsUpstream && `Sets ${remote}/${branch} as the upstream of ${branch}.`,
-    'A push cannot be undone.',
+    lfs && `First uploads the LFS files of these commits to ${lfs.server?.endpoint.remote.url ?? 'the same remote'}`,
+    plan.setsUpstream && `Sets ${remote}/${branch} as the upstream of ${branch}`,
+    'A push cannot be undone',
   ];
   return {
-    summary: `Push ${ids.length ? commitCount(ids.length) : 'no new commits'} to ${isNew ? 'new branch ' : ''}${branch} on ${places}`,
+    summary: `Push ${ids.length ? count(ids.length, 'commit') : 'no new commits'} to ${isNew ? 'new branch ' : ''}${branch} on ${places}`,
     command: commandLine('push', remote, `${commit}:${BRANCHES}${branch}`),
-    effects: [
-      ...targets.map((target) => refEffect(plan, target)),
-      ...others.flatMap((message): Effect[] => (message ? [{ kind: 'other', message }] : [])),
-    ],
+    effects: [...targets.map((target) => refEffect(plan, target)), ...others.flatMap(otherEffects)],
     warnings: [...warnings, ...destinationWarnings(plan)],
     undoable: false,
     branch,

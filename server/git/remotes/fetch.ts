@@ -14,5 +14,8 @@ export interface Fetch {
 export async function fetchRefs(repo: Repository, link: Link, { remote, endpoint, refspecs, prune }: Fetch) {
   await checkTrackingRefs(repo, trackingPrefix(remote));
   const args = ['fetch', ...FETCH_FLAGS, prune ? '--prune' : '--no-prune', '--', remote, ...refspecs];
-  await transfer(link, endpoint, () => args, { knownAs: endpoint.written, env: { GIT_REFLOG_ACTION: `fetch ${remote}` } });
+  await transfer(link, endpoint, () => args, {
+    knownAs: endpoint.written,
+    env: { GIT_REFLOG_ACTION: `fetch ${remote}` },
+  });
 }

@@ -44,7 +44,10 @@ export function findFolder(path: string): Folder | undefined {
     if (!stat(`${gitDir}/HEAD`)) continue;
     // Given such a path, git would open another repository than the one that was checked.
     if (stat(`${gitDir}/.git`) || gitDir.includes('@[')) {
-      throw new ToolError('git-error', `${gitDir} cannot be a remote: it holds a .git of its own, or has @[ in its path.`);
+      throw new ToolError(
+        'git-error',
+        `${gitDir} cannot be a remote: it holds a .git of its own, or has @[ in its path.`,
+      );
     }
     const commonDir = follow(gitDir, readLine(`${gitDir}/commondir`) ?? '.');
     const inner = INNER_PATHS.map((name) => follow(commonDir, name));

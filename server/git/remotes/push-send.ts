@@ -29,7 +29,13 @@ export async function send(push: Push, target: PushTarget, tip: string | null): 
   const { link, branch, commit } = push;
   const { endpoint, prefix } = target;
   const ref = BRANCHES + branch;
-  const command = (remote: string) => ['push', ...FLAGS, `--force-with-lease=${ref}:${tip ?? ''}`, remote, `${commit}:${ref}`];
+  const command = (remote: string) => [
+    'push',
+    ...FLAGS,
+    `--force-with-lease=${ref}:${tip ?? ''}`,
+    remote,
+    `${commit}:${ref}`,
+  ];
   const options = { config: CONFIG, tracking: `+${BRANCHES}*:${prefix}*`, okExitCodes: 'any' as const };
   if (link.signal?.aborted) throw new GitInterrupted('stopped', 'It was stopped.');
   const { stdout, said } = await directTransfer(link, endpoint, command, options).catch((error) => {

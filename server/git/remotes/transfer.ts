@@ -9,7 +9,7 @@ import { StderrReader, type TransferProgress } from './progress';
 /** What talking to a remote needs from the call. */
 export interface Link {
   git: Git;
-  scratch<Value>(work: (folder: string) => Promise<Value>): Promise<Value>;
+  scratch(): string;
   signal?: AbortSignal;
   onProgress?(progress: TransferProgress): void;
   onOutput?(text: string): void;
@@ -55,7 +55,7 @@ export async function runOnNetwork(
 }
 
 /** Runs clone, fetch, ls-remote or push against exactly this endpoint. */
-export function transfer(
+export async function transfer(
   link: Link,
   endpoint: Endpoint,
   command: CommandFor,
@@ -75,9 +75,7 @@ export function transfer(
   const run = (...flags: string[]) => runOnNetwork(link, endpoint, [verb, ...flags, ...args], { ...options, config });
   if (endpoint.remote.transport !== 'file') return run();
   const service = verb === 'push' ? 'receive-pack' : 'upload-pack';
-  return link.scratch(async (scratch) =>
-    run(`--${service}=${await serviceCommand(link.git, service, endpoint.folder, scratch)}`),
-  );
+  return run(`--${service}=${await serviceCommand(link.git, service, endpoint.folder, link.scratch())}`);
 }
 
 /** For work after which a stop leaves nothing that the call stands for. */

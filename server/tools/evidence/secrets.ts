@@ -60,7 +60,8 @@ async function load(): Promise<SecretFinder> {
     const reported = reports.map((report) => ({ rule: report.rule, ...locate(content, report) }));
     const isReal = ({ rule, start, end }: Span) => {
       const found = content.slice(start, end);
-      if (rule === 'password in a URL' && content.slice(Math.max(start - 4, 0), end + 6).includes(NOT_TEXT)) return false;
+      if (rule === 'password in a URL' && content.slice(Math.max(start - 4, 0), end + 6).includes(NOT_TEXT))
+        return false;
       return !STAND_IN.test(URL_PASSWORD.exec(found)?.[1] ?? found);
     };
     return [...reported, ...findCredentials(content), ...keyTails(content)].filter(isReal);
