@@ -9,6 +9,7 @@ import { ONE_PERSON } from '../rules/ruling';
 import type { Gate } from './gate';
 import { agentBehind, rulingFor } from './planning';
 import type { CallRecord } from './record';
+import { isHeld } from './standing';
 import { canMove, type Status } from './status';
 import { approversOf, cancelled, decisionBy, hasExpired, REVOKED, ruled } from './steps';
 import type { Change } from './store';
@@ -66,8 +67,12 @@ export async function approveAndGrant(gate: Gate, person: Person, input: Approva
   });
 }
 
-export function deny(gate: Gate, person: Person, { id, reason }: { id: string; reason?: string }) {
+export async function deny(gate: Gate, person: Person, { id, reason }: { id: string; reason?: string }) {
+  const isPaused = await isHeld(gate, await gate.store.get(id));
   return gate.store.change(id, (record, { now }) => {
+    // The first decision stands. Only a pause, which holds approved calls back, gives people a second look.
+    if (record.status === 'approved' && !isPaused)
+      throw new Refusal('already-decided', 'The call is already approved.');
     requireMove(record, 'denied');
     const decision = decisionBy(person, { verdict: 'deny', digest: record.plan?.digest ?? '', comment: reason }, now);
     const message = reason ? `Denied by the operator: ${reason}` : 'Denied by the operator. Do not retry it unchanged.';
