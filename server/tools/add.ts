@@ -25,7 +25,7 @@ export const gitAdd = defineTool({
   async plan({ paths }, context) {
     const { repo } = context;
     const wanted = pathsInRepository(context, paths, 'path-not-found');
-    const index = await readIndex(context);
+    const [{ branch }, index] = await Promise.all([readHead(repo), readIndex(context)]);
     const scratch = new Scratch(context);
     const draft = new IndexDraft(scratch, index);
     await draft.stage(await filesToStage(repo, wanted, { index: index.entries }, 'path-not-found'));
@@ -33,7 +33,7 @@ export const gitAdd = defineTool({
     const changed = index.entries.differences(staged);
 
     return undoable(context, {
-      facts: { before: entriesPrint(index.entries, changed), after: entriesPrint(staged, changed) },
+      facts: { branch, before: entriesPrint(index.entries, changed), after: entriesPrint(staged, changed) },
       footprint: { index: changed },
       async describe() {
         const { section, warnings } = await versionDiff(context, scratch, {
@@ -48,7 +48,7 @@ export const gitAdd = defineTool({
           command: commandOf('add', '--', ...paths),
           effects: fileEffects('index', changed.length),
           warnings: [...warnings, ...contentNotes(section.files)],
-          branch: (await readHead(repo)).branch ?? undefined,
+          branch: branch ?? undefined,
           evidence: [section],
         };
       },

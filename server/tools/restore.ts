@@ -102,6 +102,7 @@ export const gitRestore = defineTool({
     return undoable(context, {
       facts: {
         staged,
+        branch: source.head.branch,
         total: changed.length,
         restored: entriesPrint(restored, changed),
         lost: fingerprint(lost.versions),

@@ -89,7 +89,10 @@ export const undo = defineTool({
     const { now, scope, switchesHead, scratch } = reversal;
     const overwritten = PARTS.map((part) => scope[part].map((key) => [key, now[part].get(key)]));
 
-    return undoable(context, {
+    // What the undo strands is measured against commits that may exist only among the saved objects.
+    const withSaved = { ...context, repo: scratch.repo };
+
+    return undoable(withSaved, {
       facts: { callId, overwritten: fingerprint([overwritten, switchesHead && now.head]) },
       footprint: footprintOf(reversal),
       async describe() {

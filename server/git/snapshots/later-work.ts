@@ -32,7 +32,7 @@ async function changedFiles(repo: Repository, { before, after, now, scope }: Tim
     }
   });
   const inTheWay = await disk.surroundings(folders);
-  const above = new Set(folders.flatMap(parentsOf));
+  const above = new Set(folders.flatMap((folder) => [folder, ...parentsOf(folder)]));
   const strangers = inTheWay.paths.filter(
     (path) =>
       !above.has(path) && !(restored.has(path) && isDeepStrictEqual(after.files.get(path), now.files.get(path))),

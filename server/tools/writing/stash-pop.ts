@@ -35,6 +35,7 @@ async function predictPop(context: ToolContext, scratch: Scratch, entry: string)
 
 export async function planPop(context: ToolContext) {
   const { repo } = context;
+  const { branch } = await readHead(repo);
   const [entry, next] = await listStash(repo);
   if (!entry) throw new ToolError('nothing-to-stash', 'The stash is empty, so there is nothing to pop.');
   const scratch = new Scratch(context);
@@ -58,10 +59,11 @@ export async function planPop(context: ToolContext) {
   const files = [...new Set([...changes.map(({ path }) => named(path)), ...extraPaths])];
 
   return undoable(context, {
-    // With conflicts, the markers name the whole of the index, and what was there decides the outcome just as well.
+    // Not the merged tree, which every staged file is part of.
     facts: {
       action: 'pop' as const,
       commit: entry.commit,
+      branch,
       changes: fingerprint([conflicts, changes.map((change) => [named(change.path), change.oldId])]),
     },
     footprint: { stash: true, index, files: [...files, ...conflicts], stranded: [entry.commit] },
@@ -81,7 +83,7 @@ export async function planPop(context: ToolContext) {
           ...fileEffects('worktree', files.length),
         ],
         warnings: conflictNotes(conflicts),
-        branch: (await readHead(repo)).branch ?? undefined,
+        branch: branch ?? undefined,
         evidence: [
           withConflicts(
             diff,
