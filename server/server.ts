@@ -8,6 +8,7 @@ import { Sessions } from './auth/sessions';
 import { singleSignOnOf } from './auth/sso';
 import { Activity } from './calls/activity';
 import type { Gate } from './calls/gate';
+import { keepIndexes } from './calls/lookup/upkeep';
 import { OpenCalls } from './calls/open-calls';
 import { watchRepositories } from './calls/outside-moves';
 import { Runner } from './calls/runner';
@@ -108,8 +109,11 @@ async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Te
     repeat('pruning undo data', PRUNE_MS, logger, () => toolbox.pruneUndo()),
     host.startHeartbeat(publicUrl, logger),
     watchRepositories(gate, runner),
-    startNotifier(services),
+    keepIndexes(gate),
   );
+  if (host.keyAdvice)
+    logger.warn(`This host lacks the signing key, so it neither signs nor notifies. ${host.keyAdvice}`);
+  else teardown.add(startNotifier(services));
   teardown.add(async () => {
     listener.refuseNewConnections();
     await runner.drain(DRAIN_MS);

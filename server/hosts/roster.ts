@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Actor } from '../audit/event';
 import type { AuditLog } from '../audit/log';
 import type { OpenCalls } from '../calls/open-calls';
+import type { Patch } from '../calls/record';
 import type { Status } from '../calls/status';
+import type { CallStore } from '../calls/store';
 import { Refusal } from '../errors';
 import type { ThisHost } from './this-host';
 
@@ -18,13 +20,23 @@ export const hostSchema = z.object({
   seenAt: z.iso.datetime().describe('Its latest heartbeat'),
   freeBytes: z.number().describe('On the fullest of its data and workspace disks'),
   memoryBytes: z.number(),
+  keyAdvice: z.string().nullable().describe('How to give it the signing key, if it lacks that'),
   calls: z.object({ pending: z.number(), approved: z.number(), running: z.number() }),
 });
 export type Host = z.infer<typeof hostSchema>;
 
+const ABANDONED: Patch = {
+  status: 'interrupted',
+  error: {
+    code: 'interrupted',
+    message: 'Its host went down while the call was running, and was removed. Nobody has checked what the call did.',
+  },
+};
+
 interface Viewer {
   log: AuditLog;
   open: OpenCalls;
+  store: CallStore;
   host: ThisHost;
   publicUrl: string;
 }
@@ -53,6 +65,7 @@ export async function listHosts({ log, open, host, publicUrl }: Viewer): Promise
       return {
         ...{ name, names, url, version, isThisHost, freeBytes, memoryBytes },
         status: running.includes(name) ? 'up' : 'down',
+        keyAdvice: row.keyAdvice,
         workspaces: JSON.parse(row.workspaces),
         startedAt: startedAt.toISOString(),
         seenAt: seenAt.toISOString(),
@@ -70,5 +83,9 @@ export async function removeHost(viewer: Viewer, actor: Actor, name: string): Pr
   await viewer.log.write(async (transaction) => {
     await transaction.queries.host.deleteMany({ where: { name: { in: host.names } } });
     transaction.append({ type: 'host.removed', actor, data: { name } });
+    // Only their host could settle these, and unlike the others they never expire.
+    const where = { node: { in: host.names }, status: 'running' };
+    for (const { id } of await transaction.queries.call.findMany({ where, select: { id: true } }))
+      await viewer.store.changeIn(transaction, id, () => [{ actor, patch: ABANDONED }]);
   });
 }

@@ -2,12 +2,12 @@ import { statfs } from 'node:fs/promises';
 import os from 'node:os';
 import { version } from '../../package.json';
 import type { AuditLog } from '../audit/log';
+import { keyAdvice } from '../audit/shared-key';
 import { SetupError } from '../errors';
 import type { Logger } from '../logger';
 import { repeat, type Stop } from '../repeat';
 import type { Settings } from '../settings';
 import { folderIdOf } from './folder-id';
-import { requireSharedKey } from './shared-key';
 
 const HEARTBEAT_MS = 10_000;
 
@@ -20,6 +20,8 @@ export class ThisHost {
     private readonly settings: Settings,
     readonly name: string,
     readonly folderId: string,
+    /** Set if it lacks the signing key, and so leaves signing and notifying to the others. */
+    readonly keyAdvice: string | undefined,
   ) {}
 
   /** Takes the name that was given, else the one that this data folder had last, else the machine's. */
@@ -33,7 +35,7 @@ export class ThisHost {
         `A server named "${name}" is already running on this database, or a restore is. Stop it, or choose another --node-name.`,
       );
     }
-    const host = new ThisHost(log, settings, name, folderId);
+    const host = new ThisHost(log, settings, name, folderId, await keyAdvice(log, settings));
     await host.enrol();
     return host;
   }
@@ -61,8 +63,7 @@ export class ThisHost {
     const facts = { folderId, version, workspaces: JSON.stringify(settings.workspace), ...(await this.vitals()) };
     await log.write(async ({ queries, now }) => {
       if (!log.database.peers) await queries.host.updateMany({ data: { folderId } });
-      const others = await queries.host.findMany({ where: { name: { not: name }, folderId: { not: folderId } } });
-      const row = { ...facts, keyId: await requireSharedKey(settings, others), url: '', startedAt: now };
+      const row = { ...facts, keyAdvice: this.keyAdvice ?? null, url: '', startedAt: now };
       await queries.host.upsert({ where: { name }, create: { name, ...row }, update: row });
     });
     await this.readOwnNames();
