@@ -100,7 +100,7 @@ CREATE TABLE "deciders" (
 CREATE TABLE "hosts" (
     "name" TEXT NOT NULL,
     "folderId" TEXT NOT NULL,
-    "keyId" TEXT NOT NULL,
+    "keyAdvice" TEXT,
     "version" TEXT NOT NULL,
     "url" TEXT NOT NULL,
     "workspaces" TEXT NOT NULL,
@@ -110,6 +110,14 @@ CREATE TABLE "hosts" (
     "memoryBytes" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "hosts_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "shared_key" (
+    "pem" TEXT NOT NULL,
+    "origin" TEXT NOT NULL,
+
+    CONSTRAINT "shared_key_pkey" PRIMARY KEY ("pem")
 );
 
 -- CreateTable

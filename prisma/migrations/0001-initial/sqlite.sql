@@ -90,7 +90,7 @@ CREATE TABLE "deciders" (
 CREATE TABLE "hosts" (
     "name" TEXT NOT NULL PRIMARY KEY,
     "folderId" TEXT NOT NULL,
-    "keyId" TEXT NOT NULL,
+    "keyAdvice" TEXT,
     "version" TEXT NOT NULL,
     "url" TEXT NOT NULL,
     "workspaces" TEXT NOT NULL,
@@ -98,6 +98,12 @@ CREATE TABLE "hosts" (
     "seenAt" DATETIME NOT NULL,
     "freeBytes" REAL NOT NULL,
     "memoryBytes" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "shared_key" (
+    "pem" TEXT NOT NULL PRIMARY KEY,
+    "origin" TEXT NOT NULL
 );
 
 -- CreateTable
