@@ -1,31 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { messageOf } from '../errors';
+import type { RepositoryState } from '../tools/toolbox';
 import type { Gate } from './gate';
+import { lookAtRepositories } from './outside-moves';
+import type { OutsideMove } from './watch/ledger';
 
-export async function listRepositories({ log, toolbox, node }: Gate) {
-  const known = await log.queries.call.groupBy({
-    by: ['repo', 'node'],
-    where: { status: 'succeeded' },
-    _max: { createdAt: true },
+const MAX_LISTED = 500;
+const LOOKS_AT_ONCE = 4;
+const PATIENCE_MS = 2000;
+
+/** The most recently used first. Only this host's have their state. */
+export async function listRepositories(gate: Gate) {
+  const { queries } = gate.log;
+  // After a move to a new host name the watcher reads the whole log, and a list that is behind is better than none.
+  await Promise.race([lookAtRepositories(gate), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  const known = await queries.repository.findMany({ orderBy: { lastCallAt: 'desc' }, take: MAX_LISTED });
+  const trusted = await queries.trustedConfig.findMany();
+  const watched = await queries.watchedGitDir.findMany({
+    where: { gitDir: { in: known.map(({ gitDir }) => gitDir) }, recentMoves: { not: '[]' } },
   });
-  const trusted = await log.queries.trustedConfig.findMany();
-  const items = known.map(async (row) => {
-    const path = row.repo ?? '';
-    const look =
-      row.node === node
-        ? await toolbox.stateOf(path).then(
-            (state) => ({ state }),
-            (error) => ({ problem: messageOf(error) }),
-          )
-        : {};
-    const { state, problem } = look as { state?: Awaited<ReturnType<Gate['toolbox']['stateOf']>>; problem?: string };
+  const current = known.filter(({ node }) => node === gate.node || !gate.isOwn(node));
+
+  return pLimit(LOOKS_AT_ONCE).map(current, async ({ path, node, gitDir, lastCallAt }) => {
+    const { state, problem } = node === gate.node ? await look(gate, path) : {};
+    const moves = watched.find((row) => row.node === node && row.gitDir === gitDir)?.recentMoves;
     return {
       path,
-      node: row.node,
+      node,
       branch: state?.branch ?? null,
       head: state?.head ?? null,
       operation: state?.operation ?? null,
       problem: problem ?? null,
-      lastCallAt: row._max.createdAt?.toISOString() ?? null,
+      lastCallAt: lastCallAt.toISOString(),
       trusted: trusted
         .filter(({ repo }) => repo === path)
         .map(({ id, key, value, trustedBy, createdAt }) => ({
@@ -35,8 +42,13 @@ export async function listRepositories({ log, toolbox, node }: Gate) {
           by: trustedBy,
           at: createdAt.toISOString(),
         })),
-      outsideMoves: [] as { branch: string; from: string | null; to: string | null; at: string }[],
+      outsideMoves: JSON.parse(moves ?? '[]') as OutsideMove[],
     };
   });
-  return Promise.all(items);
 }
+
+const look = ({ toolbox }: Gate, path: string): Promise<{ state?: RepositoryState; problem?: string }> =>
+  toolbox.stateOf(path).then(
+    (state) => ({ state }),
+    (error) => ({ problem: messageOf(error) }),
+  );

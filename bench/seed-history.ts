@@ -1,0 +1,81 @@
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { signHead } from '../server/audit/checkpoints';
+import { chain, type EventRow, type Head } from '../server/audit/event';
+import type { AuditLog } from '../server/audit/log';
+import { indexText } from '../server/calls/lookup/text-index';
+import { type CallRecord, decidersOf, fold, rowOf } from '../server/calls/record';
+import type { Database, Queries } from '../server/db/database';
+import { type StorageSettings, storageSchema } from '../server/settings';
+import { openLog } from '../server/storage';
+import { sampleCall } from './sample-calls';
+
+const CALLS_PER_COMMIT = 2000;
+const YEAR_MS = 365 * 86_400_000;
+
+/** Adds `count` finished calls, spread over the past year, as a history that verifies and is fully indexed. */
+export async function seedHistory(settings: StorageSettings, count: number): Promise<void> {
+  const start = Date.now() - YEAR_MS;
+  await withLog(settings, async ({ database, head: before }) => {
+    let head: Head = before;
+    for (let first = 0; first < count; first += CALLS_PER_COMMIT) {
+      const events: EventRow[] = [];
+      const records: CallRecord[] = [];
+      for (let number = first; number < Math.min(count, first + CALLS_PER_COMMIT); number++) {
+        let record: CallRecord | undefined;
+        const spacing = YEAR_MS / count;
+        for (const { at, ...draft } of sampleCall(before.seq + number, start + number * spacing, spacing)) {
+          const { event, row } = chain(head, draft, at);
+          head = event;
+          events.push(row);
+          record = fold(record, event);
+        }
+        records.push(record as CallRecord);
+      }
+      const deciders = records.flatMap((record) => decidersOf(record).map((by) => ({ callSeq: record.seq, by })));
+      await database.exclusively(async (queries) => {
+        await insert(database, queries, 'events', events);
+        await insert(database, queries, 'calls', records.map(rowOf));
+        await insert(database, queries, 'deciders', deciders);
+      });
+    }
+  });
+  await withLog(settings, async (log) => {
+    await signHead(log, settings);
+    await indexText(log.database);
+    if (log.database.dialect === 'postgresql') await log.queries.$executeRawUnsafe('ANALYZE');
+  });
+}
+
+async function withLog(settings: StorageSettings, work: (log: AuditLog) => Promise<void>): Promise<void> {
+  const log = await openLog(settings);
+  await work(log).finally(() => log.close());
+}
+
+/** One statement and one JSON parameter, which is several times as fast as `createMany`. */
+async function insert({ dialect }: Database, queries: Queries, table: string, rows: object[]): Promise<void> {
+  if (!rows[0]) return;
+  const columns = Object.keys(rows[0]);
+  const into = `INSERT INTO ${table} (${columns.map((name) => `"${name}"`)})`;
+  if (dialect === 'postgresql') {
+    const sql = `${into} SELECT ${columns.map((name) => `"${name}"`)} FROM json_populate_recordset(null::${table}, $1::text::json)`;
+    await queries.$executeRawUnsafe(sql, JSON.stringify(rows));
+    return;
+  }
+  const values = rows.map((row) =>
+    Object.values(row).map((value) => (value instanceof Date ? value.getTime() : value)),
+  );
+  const sql = `${into} SELECT ${columns.map((_, index) => `value ->> ${index}`)} FROM json_each($1)`;
+  await queries.$executeRawUnsafe(sql, JSON.stringify(values));
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
+  const text = { type: 'string' } as const;
+  const { values } = parseArgs({ options: { calls: text, data: text, 'database-url': text } });
+  if (!values.data || !(Number(values.calls) > 0))
+    throw new Error('Usage: tsx bench/seed-history.ts --calls N --data DIR [--database-url URL]');
+  await seedHistory(
+    storageSchema.parse({ data: values.data, databaseUrl: values['database-url'] }),
+    Number(values.calls),
+  );
+}
