@@ -194,6 +194,15 @@ CREATE TABLE "watch_cursors" (
 );
 
 -- CreateTable
+CREATE TABLE "watched_git_dirs" (
+    "node" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "recentMoves" TEXT NOT NULL,
+
+    CONSTRAINT "watched_git_dirs_pkey" PRIMARY KEY ("node","gitDir")
+);
+
+-- CreateTable
 CREATE TABLE "rules" (
     "id" TEXT NOT NULL,
     "position" INTEGER NOT NULL,

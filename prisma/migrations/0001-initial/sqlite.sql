@@ -173,6 +173,15 @@ CREATE TABLE "watch_cursors" (
 );
 
 -- CreateTable
+CREATE TABLE "watched_git_dirs" (
+    "node" TEXT NOT NULL,
+    "gitDir" TEXT NOT NULL,
+    "recentMoves" TEXT NOT NULL,
+
+    PRIMARY KEY ("node", "gitDir")
+);
+
+-- CreateTable
 CREATE TABLE "rules" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "position" INTEGER NOT NULL,
