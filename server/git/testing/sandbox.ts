@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { defaultLimits, type Limits } from '../../limits';
 import { parseParams } from '../../tools/params';
 import { type CallableName, callables } from '../../tools/registry';
@@ -109,4 +109,11 @@ export async function createSandbox(options: SandboxOptions = {}) {
     },
     close,
   };
+}
+
+/** One sandbox for all the tests of a file, which saves starting a helper process for each. */
+export async function sharedSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+  const box = await createSandbox({ ...options, shared: true });
+  afterAll(box.close);
+  return box;
 }
