@@ -29,5 +29,7 @@ process.on('disconnect', async () => {
   process.exit(0);
 });
 
+process.stderr.on('error', () => {});
+
 // A service manager signals every process of the service, while the server still needs this one to drain.
 process.on('SIGTERM', () => {});

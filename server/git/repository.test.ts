@@ -11,8 +11,16 @@ test.each([
   ['packed refs', 'git gc -q', ''],
   ['SHA-256', '', '--object-format=sha256'],
   ['a split index', 'git config core.splitIndex true; git update-index --split-index', ''],
-  ['a linked worktree', 'here=$PWD; git switch -q --detach; cd ..; mv $here $here-main; git -C $here-main worktree add -q $here main', ''],
-  ['a worktree of a bare repository', 'here=$PWD; cd ..; git clone -q --bare $here $here.git; rm -rf $here; git -C $here.git worktree add -q $here main', ''],
+  [
+    'a linked worktree',
+    'here=$PWD; git switch -q --detach; cd ..; mv $here $here-main; git -C $here-main worktree add -q $here main',
+    '',
+  ],
+  [
+    'a worktree of a bare repository',
+    'here=$PWD; cd ..; git clone -q --bare $here $here.git; rm -rf $here; git -C $here.git worktree add -q $here main',
+    '',
+  ],
   ['a shallow clone', reclone('--depth 1 --no-single-branch'), ''],
   ['a partial clone', reclone('--filter=blob:none'), ''],
   ['a sparse checkout', 'git sparse-checkout set --sparse-index elsewhere', ''],
@@ -24,7 +32,12 @@ test.each([
   expect(commits.map(({ hash }: any) => hash)).toEqual(repo.sh('git rev-list HEAD').split('\n'));
 
   await box.call('git_checkout', { ref: 'feat' }, repo.path);
-  expect(await box.call('git_status', {}, repo.path)).toMatchObject({ branch: 'feat', staged: [], unstaged: [], untracked: [] });
+  expect(await box.call('git_status', {}, repo.path)).toMatchObject({
+    branch: 'feat',
+    staged: [],
+    unstaged: [],
+    untracked: [],
+  });
   expect((await box.call('git_show', { ref: 'HEAD', path: 'new' }, repo.path)).content).toBe('new\n');
   const { hash } = await box.call('git_branch', { name: 'made' }, repo.path);
   await box.call('git_checkout', { ref: 'main' }, repo.path);
@@ -36,11 +49,15 @@ test.each([
 test('a partial clone fetches nothing before approval', async () => {
   const repo = box.repository(reclone('--filter=blob:none'));
   const packs = repo.sh('ls .git/objects/pack');
-  expect((await box.plan('git_checkout', { ref: 'feat' }, repo.path)).plan.warnings).toMatchObject([{ code: 'may-fetch' }]);
+  expect((await box.plan('git_checkout', { ref: 'feat' }, repo.path)).plan.warnings).toMatchObject([
+    { code: 'may-fetch' },
+  ]);
   for (const params of [{ ref: 'origin/feat' }, { ref: 'origin/feat', path: 'new' }]) {
     expect(await failureOf(box.call('git_show', params, repo.path))).toMatchObject({ code: 'git-error' });
   }
-  expect(await failureOf(box.call('git_show', { ref: '1'.repeat(40) }, repo.path))).toMatchObject({ code: 'ref-not-found' });
+  expect(await failureOf(box.call('git_show', { ref: '1'.repeat(40) }, repo.path))).toMatchObject({
+    code: 'ref-not-found',
+  });
   expect(repo.sh('ls .git/objects/pack')).toBe(packs);
 });
 
@@ -55,8 +72,12 @@ test.runIf(canRun('git-lfs'))("LFS files come from the repository's own store", 
 
 test('replacement refs and grafts do not change what history shows', async () => {
   const repo = box.repository('git replace main feat; git rev-parse feat >.git/info/grafts');
-  const subjects = async (ref: string) => (await box.call('git_log', { ref }, repo.path)).commits.map(({ message }: any) => message);
-  expect([await subjects('main'), await subjects('feat')]).toEqual([['c2', 'c1'], ['feat', 'c1']]);
+  const subjects = async (ref: string) =>
+    (await box.call('git_log', { ref }, repo.path)).commits.map(({ message }: any) => message);
+  expect([await subjects('main'), await subjects('feat')]).toEqual([
+    ['c2', 'c1'],
+    ['feat', 'c1'],
+  ]);
 });
 
 test('a reftable repository is refused with the way out', async () => {
@@ -66,7 +87,9 @@ test('a reftable repository is refused with the way out', async () => {
 
 test.runIf(process.platform === 'linux')('a name that is not UTF-8 is still protected', async () => {
   const name = "$'caf\\xe9'";
-  const repo = box.repository(`git switch -q feat; touch ${name}; git add .; git commit -qm odd; git switch -q main; echo MINE >${name}`);
+  const repo = box.repository(
+    `git switch -q feat; touch ${name}; git add .; git commit -qm odd; git switch -q main; echo MINE >${name}`,
+  );
   const [listed] = (await box.call('git_status', {}, repo.path)).untracked;
   expect(encodePath(listed)).toEqual(Buffer.from('caf\xe9', 'latin1'));
   expect((await failureOf(box.plan('git_checkout', { ref: 'feat' }, repo.path))).message).toContain(listed);

@@ -43,21 +43,24 @@ async function killServerAt(box: Sandbox, verb: string, { request, site }: any, 
   return { ...held, processes, successor };
 }
 
-test.each([false, true])('a local write outlives the server and is waited for (helper killed too: %s)', async (helperToo) => {
-  const box = await createSandbox();
-  const repo = box.repository('touch .git/refs/heads/other.lock');
-  const planned = await box.plan('git_checkout', { ref: 'feat' }, repo.path);
-  const { release, processes, successor } = await killServerAt(box, 'switch', planned, helperToo);
+test.each([false, true])(
+  'a local write outlives the server and is waited for (helper killed too: %s)',
+  async (helperToo) => {
+    const box = await createSandbox();
+    const repo = box.repository('touch .git/refs/heads/other.lock');
+    const planned = await box.plan('git_checkout', { ref: 'feat' }, repo.path);
+    const { release, processes, successor } = await killServerAt(box, 'switch', planned, helperToo);
 
-  const inspection = successor.inspect(planned.request, planned.site, planned.facts);
-  expect(await Promise.race([inspection, sleep(1000, 'waiting')])).toBe('waiting');
-  release();
-  expect((await inspection).result).toMatchObject({ branch: 'feat' });
-  expect(isAlive(processes.helper)).toBe(false);
-  expect(fs.existsSync(`${repo.path}/.git/refs/heads/other.lock`)).toBe(true);
-  await successor.close();
-  expect(runFolders(box)).toHaveLength(1);
-});
+    const inspection = successor.inspect(planned.request, planned.site, planned.facts);
+    expect(await Promise.race([inspection, sleep(1000, 'waiting')])).toBe('waiting');
+    release();
+    expect((await inspection).result).toMatchObject({ branch: 'feat' });
+    expect(isAlive(processes.helper)).toBe(false);
+    expect(fs.existsSync(`${repo.path}/.git/refs/heads/other.lock`)).toBe(true);
+    await successor.close();
+    expect(runFolders(box)).toHaveLength(1);
+  },
+);
 
 test.each([false, true])('a stalled network command is ended (helper killed too: %s)', async (helperToo) => {
   const box = await createSandbox();

@@ -8,8 +8,10 @@ const box = await sharedSandbox({ limits: { networkSilenceSeconds: 0.5 } });
 const { path } = box.repository();
 const repo = await box.open(path);
 /** Has git run a shell script, as it would run ssh. */
-const script = (text: string, options = {}, within = repo) => within.git(['script'], { config: { 'alias.script': `!${text}` }, ...options });
-const hasEnded = (pid: string) => box.sh(`kill -0 ${pid} 2>/dev/null && ! grep -qs ') Z' /proc/${pid}/stat || echo ended`) === 'ended';
+const script = (text: string, options = {}, within = repo) =>
+  within.git(['script'], { config: { 'alias.script': `!${text}` }, ...options });
+const hasEnded = (pid: string) =>
+  box.sh(`kill -0 ${pid} 2>/dev/null && ! grep -qs ') Z' /proc/${pid}/stat || echo ended`) === 'ended';
 
 test('a failure with nothing on stderr is a failure, unless that exit code is expected', async () => {
   const args = ['merge-base', '--is-ancestor', 'feat', 'main'];
@@ -25,9 +27,19 @@ test("an error holds git's stderr, without credentials", async () => {
 });
 
 test('git gets what credentials need, and nothing that redirects it or belongs to the server', async () => {
-  const own = await createSandbox({ env: { GIT_INDEX_FILE: 'elsewhere', GIT_SSH_COMMAND: 'ssh -i key', HELPER_TOKEN: 'kept', COUNTERSIGN_PASSWORD: 'secret', PATH: `.:${process.env.PATH}` } });
+  const own = await createSandbox({
+    env: {
+      GIT_INDEX_FILE: 'elsewhere',
+      GIT_SSH_COMMAND: 'ssh -i key',
+      HELPER_TOKEN: 'kept',
+      COUNTERSIGN_PASSWORD: 'secret',
+      PATH: `.:${process.env.PATH}`,
+    },
+  });
   const lines = (await script('env', {}, await own.open(own.emptyRepository().path))).stdout.split('\n');
-  expect(lines).toEqual(expect.arrayContaining(['GIT_SSH_COMMAND=ssh -i key', 'HELPER_TOKEN=kept', 'GIT_TERMINAL_PROMPT=0', 'LC_ALL=C']));
+  expect(lines).toEqual(
+    expect.arrayContaining(['GIT_SSH_COMMAND=ssh -i key', 'HELPER_TOKEN=kept', 'GIT_TERMINAL_PROMPT=0', 'LC_ALL=C']),
+  );
   expect(lines.filter((line) => /^(GIT_INDEX_FILE|COUNTERSIGN_|PATH=(.*:)?\.:)/.test(line))).toEqual([]);
 });
 
@@ -36,7 +48,10 @@ test('there is no terminal and no input to wait on', async () => {
 });
 
 test('endless output is cut, refused or stopped by its reader', async () => {
-  expect(await script('yes', { maxBytes: 10, truncate: true })).toMatchObject({ stdout: 'y\n'.repeat(5), truncated: true });
+  expect(await script('yes', { maxBytes: 10, truncate: true })).toMatchObject({
+    stdout: 'y\n'.repeat(5),
+    truncated: true,
+  });
   expect((await failureOf(script('yes', { maxBytes: 10 }))).message).toContain('limit of 10 bytes');
   expect(await script('yes', { onStdout: () => false })).toMatchObject({ stdout: '', truncated: true });
 });
@@ -59,7 +74,9 @@ test("a stop ends git's children too, even those that ignore it", async () => {
     pid ||= text.trim();
     stop.abort();
   };
-  const stubborn = script("trap '' TERM; sleep 600 & echo $! >&2; wait", { network: { host: 'a', signal: stop.signal, onStderr } });
+  const stubborn = script("trap '' TERM; sleep 600 & echo $! >&2; wait", {
+    network: { host: 'a', signal: stop.signal, onStderr },
+  });
   await failureOf(stubborn);
   await expect.poll(() => hasEnded(pid)).toBe(true);
 });
@@ -82,7 +99,9 @@ test('a local command that outlasts its limit is a timeout', async () => {
 test("hooks in the server user's own config are off too", async () => {
   const own = await createSandbox();
   const hook = tripwire(own);
-  const { path } = own.repository(`git config --global hook.mine.event post-checkout; git config --global hook.mine.command ${hook.program}`);
+  const { path } = own.repository(
+    `git config --global hook.mine.event post-checkout; git config --global hook.mine.command ${hook.program}`,
+  );
   expect(await own.call('git_checkout', { ref: 'feat' }, path)).toMatchObject({ skippedHooks: ['post-checkout'] });
   expect(hook.tripped()).toBe(false);
 });

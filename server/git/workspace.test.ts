@@ -5,7 +5,8 @@ import { Workspace } from './workspace';
 
 const root = fs.realpathSync(fs.mkdtempSync(`${os.tmpdir()}/countersign-`));
 afterAll(() => fs.rmSync(root, { recursive: true }));
-for (const folder of ['ws/a/deep', 'ws/b', 'ws/data', 'ws-other', 'second']) fs.mkdirSync(`${root}/${folder}`, { recursive: true });
+for (const folder of ['ws/a/deep', 'ws/b', 'ws/data', 'ws-other', 'second'])
+  fs.mkdirSync(`${root}/${folder}`, { recursive: true });
 const links = { 'ws/out': '../ws-other', 'ws/dangling': '../none/yet', 'ws/a/to-b': '../b', 'ws/loop': 'loop' };
 for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, `${root}/${link}`);
 

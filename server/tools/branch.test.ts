@@ -34,11 +34,15 @@ test.each([
 });
 
 test.each(['feat', 'loose/inner'])('%s already exists', async (name) => {
-  expect(await failureOf(box.plan('git_branch', { name }, refusing.path))).toMatchObject({ code: 'branch-already-exists' });
+  expect(await failureOf(box.plan('git_branch', { name }, refusing.path))).toMatchObject({
+    code: 'branch-already-exists',
+  });
 });
 
 test.each(['nope', '--all', 'HEAD~9', 'HEAD:f', 'HEAD^{tree}', '1'.repeat(40)])('%s is no start', async (from) => {
-  expect(await failureOf(box.plan('git_branch', { name: 'n', from }, refusing.path))).toMatchObject({ code: 'from-not-found' });
+  expect(await failureOf(box.plan('git_branch', { name: 'n', from }, refusing.path))).toMatchObject({
+    code: 'from-not-found',
+  });
 });
 
 test('says so when there is no commit yet', async () => {

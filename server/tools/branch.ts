@@ -6,8 +6,9 @@ import { resolveRevision } from '../git/revisions';
 import { GitFailure } from '../git/runner';
 import { commandLine } from './command-line';
 import { checkNewBranch } from './new-branch';
-import type { Warning } from './plan';
 import { defineTool, skippedHooksField } from './tool';
+import { undoable } from './writing/undoable';
+import { notes, refEffects } from './writing/wording';
 
 interface Facts {
   ref: string;
@@ -47,22 +48,21 @@ export const gitBranch = defineTool({
     const { commit } = start;
     const ref = BRANCHES + name;
     const facts: Facts = { ref, commit };
-    return {
+    return undoable(context, {
       facts,
+      footprint: { refs: [ref] },
       async describe() {
-        const sharedName: Warning = { level: 'note', code: 'ambiguous-name', message: `A tag is also called ${name}.` };
-        const message = `Create branch ${name} at ${shortId(commit)}`;
+        const origin = start.kind === 'commit' ? shortId(commit) : `${from ?? 'HEAD'} (${shortId(commit)})`;
         return {
-          summary: `Create branch ${name} from ${start.kind === 'commit' ? shortId(commit) : `${from ?? 'HEAD'} (${shortId(commit)})`}`,
+          summary: `Create branch ${name} from ${origin}`,
           command: commandLine('branch', '--no-track', name, commit),
-          effects: [{ kind: 'ref', change: 'create', ref, from: null, to: commit, message }],
-          warnings: (await readRef(repo, TAGS + name)) ? [sharedName] : [],
-          undoable: false,
+          effects: refEffects(ref, null, commit),
+          warnings: notes('ambiguous-name', (await readRef(repo, TAGS + name)) && `A tag is also called ${name}.`),
           branch: name,
           newCommit: commit,
         };
       },
-      async run() {
+      async write() {
         const update = { ref, from: null, to: commit, reason: `branch: Created from ${commit}` };
         try {
           await updateRef(repo, update);
@@ -76,7 +76,7 @@ export const gitBranch = defineTool({
         }
         return created(facts);
       },
-    };
+    });
   },
 
   async inspect(facts: Facts, { repo }) {

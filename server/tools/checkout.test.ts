@@ -6,7 +6,8 @@ const box = await sharedSandbox();
 const HEAD = 'git symbolic-ref -q HEAD || git log -1 --format="detached %s"';
 const remote = (name: string) => `git remote add ${name} ../elsewhere; git update-ref refs/remotes/${name}/x feat;`;
 /** Makes the branch `other` from main with this change. */
-const other = (change: string) => `git switch -qc other; ${change}; git add -Af; git commit -qm other; git switch -q main;`;
+const other = (change: string) =>
+  `git switch -qc other; ${change}; git add -Af; git commit -qm other; git switch -q main;`;
 
 test.each([
   ['feat', '', 'refs/heads/feat'],
@@ -53,7 +54,12 @@ test.each([
   ['other', `${other('mkdir .env; touch .env/a')} echo MINE >.env`, 'git-error', '.env'],
   ['other', `${other('mkdir lib; touch lib/a')} ln -s docs lib`, 'git-error', ': lib.'],
   ['other', `${other('rm -r docs; touch docs')} echo MINE >docs/.env`, 'git-error', 'docs/.env'],
-  ['v1', 'echo m >f; git commit -qam m; git merge -q feat || true', 'git-error', 'merge is in progress, with changes to f'],
+  [
+    'v1',
+    'echo m >f; git commit -qam m; git merge -q feat || true',
+    'git-error',
+    'merge is in progress, with changes to f',
+  ],
   ['v1', 'echo m >f; git commit -qam m; git rebase -q feat || true', 'git-error', 'rebase is in progress'],
   ['feat', 'git worktree add -q "$PWD-linked" feat', 'git-error', '-linked'],
 ])('refuses %s after `%s`', async (ref, setup, code, named) => {
@@ -74,7 +80,13 @@ test('carries edits that are not in the way, and they do not change the digest',
 
 test.each([
   ['an ignored file that appears after planning', other('echo theirs >.env'), 'echo MINE >.env', '.env', 'git-error'],
-  ['an edit that status does not show', other('echo 2 >f'), 'git update-index --assume-unchanged f; echo MINE >f', 'f', 'uncommitted-changes'],
+  [
+    'an edit that status does not show',
+    other('echo 2 >f'),
+    'git update-index --assume-unchanged f; echo MINE >f',
+    'f',
+    'uncommitted-changes',
+  ],
 ])('keeps %s', async (_name, setup, later, file, code) => {
   const repo = box.repository(setup);
   const planned = await box.plan('git_checkout', { ref: 'other' }, repo.path);
@@ -107,15 +119,24 @@ test('names the hook that it skips', async () => {
   const repo = box.repository(`cp ${hook.program} .git/hooks/post-checkout`);
   const planned = await box.plan('git_checkout', { ref: 'feat' }, repo.path);
   expect(planned.plan.warnings).toMatchObject([{ level: 'note', message: expect.stringContaining('post-checkout') }]);
-  expect(await planned.run()).toMatchObject({ skippedHooks: ['post-checkout'], message: expect.stringContaining('post-checkout') });
+  expect(await planned.run()).toMatchObject({
+    skippedHooks: ['post-checkout'],
+    message: expect.stringContaining('post-checkout'),
+  });
   expect(hook.tripped()).toBe(false);
 });
 
 test('a file that git could not write is a failure, though git exits 0', async () => {
   const full = await createSandbox();
   const repo = full.repository();
-  interceptGit(full, `if [ $1 = switch ]; then $GIT "$@"; : >new; echo 'error: unable to write file new' >&2; exit 0; fi`);
+  interceptGit(
+    full,
+    `if [ $1 = switch ]; then $GIT "$@"; : >new; echo 'error: unable to write file new' >&2; exit 0; fi`,
+  );
   const planned = await full.plan('git_checkout', { ref: 'feat' }, repo.path);
-  expect(await failureOf(planned.run())).toMatchObject({ code: 'git-error', message: expect.stringContaining('(new)') });
+  expect(await failureOf(planned.run())).toMatchObject({
+    code: 'git-error',
+    message: expect.stringContaining('(new)'),
+  });
   expect(await planned.inspect()).toEqual({ found: expect.stringContaining('new may be half switched') });
 });

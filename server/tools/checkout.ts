@@ -6,14 +6,16 @@ import { listPaths } from '../git/paths';
 import { BRANCHES, shortId } from '../git/ref-names';
 import { type Head, readHead } from '../git/refs';
 import type { Repository } from '../git/repository';
-import { GitFailure } from '../git/runner';
+import type { Footprint } from '../git/snapshots';
 import { readStatus } from '../git/status';
 import { strandedCommits } from '../git/stranded';
 import { type TreeChange, treeChanges } from '../git/tree-changes';
 import { worktreeUsing } from '../git/worktrees';
 import { describeSwitch, type Switch, staysPut } from './checkout-description';
+import { runSwitch, unwritten } from './checkout-run';
 import { resolveTarget, type Target } from './checkout-target';
 import { defineTool, skippedHooksField } from './tool';
+import { undoable } from './writing/undoable';
 
 interface Facts {
   /** As the agent gave it. */
@@ -59,45 +61,14 @@ async function clearedChanges(repo: Repository, from: string | null, to: string)
   return obstacles.changes;
 }
 
-/** Those of the changed files that are not as HEAD has them. */
-async function unwritten(repo: Repository, changes: TreeChange[]): Promise<string[]> {
-  const written = new Set(changes.filter(({ newMode }) => /^1[02]/.test(newMode)).map(({ path }) => path));
-  const { tracked } = await readStatus(repo, { untracked: 'no' });
-  return tracked.map(({ path }) => path).filter((path) => written.has(path));
-}
-
-async function runSwitch(repo: Repository, { head, target, changes }: Switch): Promise<string> {
-  const { branch, remote, commit } = target;
-  const where = !branch ? ['--detach', commit] : remote ? ['--no-track', '--create', branch, commit] : [branch];
-  // Without --quiet it also lists local changes, for which it starts git in each submodule.
-  const result = await repo.git(['switch', '--quiet', '--no-guess', '--no-overwrite-ignore', ...where], {
-    okExitCodes: 'any',
-  });
-  if (result.exitCode !== 0) {
-    const failure = new GitFailure('switch', result);
-    // Only git itself sees an edit to a file that is marked assume-unchanged or skip-worktree.
-    throw /Your local changes/.test(result.stderr) ? new ToolError('uncommitted-changes', failure.message) : failure;
-  }
-  if (remote) {
-    await repo.editConfig(['--replace-all', '--', `branch.${branch}.remote`, remote]);
-    await repo.editConfig(['--replace-all', '--', `branch.${branch}.merge`, BRANCHES + branch]);
-  }
-  const now = await readHead(repo);
-  if (!staysPut({ head: now, target })) {
-    throw new ToolError(
-      'git-error',
-      `HEAD is at ${now.commit}, not at ${commit} as planned: something else moved it meanwhile.`,
-    );
-  }
-  // On a full disk git leaves a file cut short, complains, and exits 0.
-  const damaged = result.stderr ? await unwritten(repo, changes) : [];
-  if (/^error: unable to /m.test(result.stderr) || (damaged.length > 0 && /^(error|fatal):/m.test(result.stderr))) {
-    throw new ToolError(
-      'git-error',
-      `HEAD moved from ${head.branch ?? head.commit}, but not all files were written (${listPaths(damaged)}). Mend the cause, then use git_restore on them. git said: ${result.stderr.trim().slice(-2000)}`,
-    );
-  }
-  return result.stderr;
+function footprintOf({ head, target, changes, stranded }: Switch): Footprint {
+  const paths = changes.map(({ path }) => path);
+  return {
+    index: paths,
+    files: paths,
+    ...(target.remote && target.branch && { refs: [BRANCHES + target.branch], branchConfig: target.branch }),
+    ...(head.commit && stranded.length > 0 && { stranded: [head.commit, `^${target.commit}`] }),
+  };
 }
 
 export const gitCheckout = defineTool({
@@ -129,17 +100,16 @@ export const gitCheckout = defineTool({
     ]);
     const move: Switch = { head, target, changes, stranded };
     const facts: Facts = { ref, head, target, strandedCount: stranded.length };
-    return {
+    return undoable(context, {
       facts,
-      async describe() {
-        return { ...(await describeSwitch(context, move)), undoable: false };
-      },
-      async run({ onOutput }) {
+      footprint: footprintOf(move),
+      describe: () => describeSwitch(context, move),
+      async write({ onOutput }) {
         const said = staysPut(move) ? '' : await runSwitch(repo, move);
         if (said) onOutput(said);
         return switched(facts);
       },
-    };
+    });
   },
 
   async inspect(facts: Facts, { repo }) {

@@ -11,6 +11,7 @@ import type { Repository } from '../git/repository';
 import { Scratch } from '../git/run-folder';
 import { GitInterrupted } from '../git/runner';
 import { createSampleRepository } from '../git/sample';
+import { pruneSnapshots, recordAftermath } from '../git/snapshots';
 import { Workspace } from '../git/workspace';
 import { hashOf, type JsonObject } from '../json';
 import { callables } from './registry';
@@ -56,16 +57,15 @@ export class LocalToolbox implements Toolbox {
   locate(request: ToolRequest, repo: { path: string; known: boolean } | undefined): Promise<Site> {
     return explained(async () => {
       const tool = toolOf(request);
-      const context = this.callContext(request);
+      const workspace = this.workspaceOf(request.requester);
       if (isCloning(tool)) {
-        const target = tool.target(request.params, context);
+        const target = tool.target(request.params, { workspace });
         // The key that the repository will have, so that writes to it wait for the clone.
         return { repo: target, lockKey: `${target}/.git` };
       }
       if (!repo) {
         throw new ToolError('repo-required', 'Say which repository: give `repo` as a folder in its working tree.');
       }
-      const { workspace } = context;
       const folder = repo.known ? workspace.confine(realPath(repo.path)) : workspace.resolve(repo.path);
       const { top, commonDir } = findLayout(folder, workspace);
       return { repo: top, lockKey: commonDir };
@@ -115,6 +115,7 @@ export class LocalToolbox implements Toolbox {
     const scratch = new Scratch(this.host.folder.path);
     try {
       const context = await this.context(request, site, { stage: 'approved' }, scratch);
+      if ('repo' in context) await recordAftermath(context);
       return await tool.inspect(facts, context, request.params);
     } catch (error) {
       return { found: `What it did could not be checked: ${messageOf(error)}` };
@@ -140,7 +141,9 @@ export class LocalToolbox implements Toolbox {
     });
   }
 
-  async pruneUndo(): Promise<void> {}
+  pruneUndo(): Promise<void> {
+    return pruneSnapshots(this.dataDir, this.options.limits);
+  }
 
   close(): Promise<void> {
     return this.host.close();
@@ -150,21 +153,16 @@ export class LocalToolbox implements Toolbox {
     return new Workspace({ ...requester, workspaces: this.workspaces, dataDir: this.dataDir });
   }
 
-  private callContext({ callId, requester }: ToolRequest): Omit<CallContext, 'scratch'> {
-    return {
-      callId,
-      agentName: requester.name,
+  private async context(request: ToolRequest, site: Site, progression: Progression, scratch: Scratch) {
+    const workspace = this.workspaceOf(request.requester);
+    const context: CallContext = {
+      callId: request.callId,
+      agentName: request.requester.name,
       limits: this.options.limits,
       dataDir: this.dataDir,
-      workspace: this.workspaceOf(requester),
+      workspace,
+      scratch: () => scratch.make(),
     };
-  }
-
-  private async context(request: ToolRequest, site: Site, progression: Progression, scratch: Scratch) {
-    const make = <Value>(work?: (folder: string) => Promise<Value>) =>
-      work ? work(scratch.make()).finally(() => scratch.release()) : scratch.make();
-    const context = { ...this.callContext(request), scratch: make as CallContext['scratch'] };
-    const { workspace } = context;
     const openRepository = (top: string) => this.open(top, workspace, progression);
     if (!isCloning(toolOf(request))) return { ...context, repo: await openRepository(site.repo) };
     workspace.confine(realPath(site.repo), workspace.toAgent(site.repo));

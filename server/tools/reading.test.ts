@@ -26,7 +26,11 @@ describe('git_status', () => {
 
   test('shows a merge and its conflicts', async () => {
     const repo = box.repository('echo m >f; git commit -qam m; git merge -q feat || true');
-    expect(await box.call('git_status', {}, repo.path)).toMatchObject({ conflicts: ['f'], staged: ['new'], operation: 'merge' });
+    expect(await box.call('git_status', {}, repo.path)).toMatchObject({
+      conflicts: ['f'],
+      staged: ['new'],
+      operation: 'merge',
+    });
   });
 });
 
@@ -51,15 +55,20 @@ describe('git_diff', () => {
     expect(diff === '').toBe(files.length === 0);
   });
 
-  test.each([{ ref: '--output=g' }, { ref: '--no-index' }, { ref: 'nope' }, { path: '../../home/.gitconfig' }, { path: '.git/config' }])(
-    'refuses %j',
-    async (params) => {
-      expect(await failureOf(box.call('git_diff', params, repo.path))).toMatchObject({ code: 'git-error' });
-    },
-  );
+  test.each([
+    { ref: '--output=g' },
+    { ref: '--no-index' },
+    { ref: 'nope' },
+    { path: '../../home/.gitconfig' },
+    { path: '.git/config' },
+  ])('refuses %j', async (params) => {
+    expect(await failureOf(box.call('git_diff', params, repo.path))).toMatchObject({ code: 'git-error' });
+  });
 
   test('reads nothing through a link', async () => {
-    const linked = box.repository(`echo OUTSIDE >${box.home}/d; rm -r docs f; ln -s ${box.home} docs; ln -s ${box.home}/d f`);
+    const linked = box.repository(
+      `echo OUTSIDE >${box.home}/d; rm -r docs f; ln -s ${box.home} docs; ln -s ${box.home}/d f`,
+    );
     for (const path of [undefined, 'f', 'docs/d']) {
       const { diff } = await box.call('git_diff', { path }, linked.path);
       expect(diff).toContain('-1\n');
@@ -90,7 +99,12 @@ describe('git_log', () => {
       printf 'commit refs/heads/main\\ncommitter Zoë <dev@example.com> 86400 +0200\\ndata <<END\\nA | b\\n\\nBody\\nEND\\n'; done | git fast-import --quiet`);
     const { commits, truncated } = await box.call('git_log', {}, long.path);
     expect([commits.length, truncated]).toEqual([100, true]);
-    expect(commits[0]).toEqual({ hash: long.sh('git rev-parse HEAD'), message: 'A | b', author: 'Zoë', date: '1970-01-02T02:00:00+02:00' });
+    expect(commits[0]).toEqual({
+      hash: long.sh('git rev-parse HEAD'),
+      message: 'A | b',
+      author: 'Zoë',
+      date: '1970-01-02T02:00:00+02:00',
+    });
   });
 });
 
@@ -100,7 +114,11 @@ describe('git_show', () => {
 
   test('shows a commit against its first parent', async () => {
     const { commit, diff } = await box.call('git_show', { ref: 'merged' }, repo.path);
-    expect(commit).toMatchObject({ message: 'Merge it', body: 'Because.', parents: repo.sh('git rev-parse merged^@').split('\n') });
+    expect(commit).toMatchObject({
+      message: 'Merge it',
+      body: 'Because.',
+      parents: repo.sh('git rev-parse merged^@').split('\n'),
+    });
     expect(diff).toBe(`${repo.sh('git diff merged^ merged')}\n`);
     expect((await box.call('git_show', { ref: 'v1' }, repo.path)).diff).toContain('+++ b/docs/d');
   });
@@ -154,9 +172,17 @@ test('reads leave the index as it is', async () => {
 
 test('every result is cut to the limit and marked', async () => {
   const small = await createSandbox({ limits: { maxResultBytes: 1000 } });
-  const repo = small.repository(`for n in $(seq 30); do git branch b$n; git commit -q --allow-empty -m c; touch a-rather-long-file-name-$n; done
+  const repo =
+    small.repository(`for n in $(seq 30); do git branch b$n; git commit -q --allow-empty -m c; touch a-rather-long-file-name-$n; done
     yes '"é😀"' | head -5000 >f; git commit -qam big; yes | head -5000 >g`);
-  const calls = [['git_status'], ['git_diff'], ['git_log'], ['git_branch_list'], ['git_show', { ref: 'HEAD' }], ['git_show', { ref: 'HEAD', path: 'f' }]];
+  const calls = [
+    ['git_status'],
+    ['git_diff'],
+    ['git_log'],
+    ['git_branch_list'],
+    ['git_show', { ref: 'HEAD' }],
+    ['git_show', { ref: 'HEAD', path: 'f' }],
+  ];
   for (const [tool, params = {}] of calls as any) {
     const result = await small.call(tool, params, repo.path);
     const json = JSON.stringify(result);

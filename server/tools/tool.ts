@@ -29,7 +29,6 @@ export interface CallContext {
   workspace: Workspace;
   /** A new, empty folder in the data folder, which goes when the plan is released. */
   scratch(): string;
-  scratch<Value>(work: (folder: string) => Promise<Value>): Promise<Value>;
 }
 
 export interface ToolContext extends CallContext {

@@ -21,7 +21,13 @@ function setOnly(setting: string) {
 test.each([
   ...['filter.x.clean=x', 'filter.lfs.smudge=git-lfs smudge -- %f; x', 'filter.LFS.process=git-lfs filter-process'],
   ...['merge.x.driver=x', 'merge.default=union', 'diff.external=x', 'diff.x.command=x', 'pull.twohead=ours'],
-  ...['core.sshCommand=x', 'core.gitProxy=x', 'core.askPass=x', 'core.alternateRefsCommand=x', 'core.protectNTFS=false'],
+  ...[
+    'core.sshCommand=x',
+    'core.gitProxy=x',
+    'core.askPass=x',
+    'core.alternateRefsCommand=x',
+    'core.protectNTFS=false',
+  ],
   ...['credential.helper=x', 'credential.https://example.com.helper=x', 'gpg.program=x', 'gpg.ssh.defaultKeyCommand=x'],
   ...['remote.origin.uploadpack=x', 'remote.a-b.receivepack=x', 'remote.origin.vcs=x', 'remote.origin.proxy=x'],
   ...['hook.x.command=x', 'lfs.extension.x.clean=x', 'lfs.customtransfer.x.path=x', 'lfs.url=x', 'lfs.storage=x'],
@@ -38,12 +44,43 @@ test.each([
 });
 
 test.each([
-  ...['core.hooksPath=.husky/_', 'core.editor=code --wait', 'core.fsmonitor=true', 'core.autocrlf=input', 'alias.st=!x'],
-  ...['filter.lfs.process=git-lfs filter-process', 'filter.lfs.smudge=git-lfs smudge --skip -- %f', 'lfs.https://example.com/a.git/info/lfs.access=basic'],
-  ...['remote.origin.gh-resolved=base', 'branch.main.vscode-merge-base=origin/main', 'branch.main.github-pr-owner-number=a#b#1'],
-  ...['pull.rebase=true', 'push.autoSetupRemote=true', 'rerere.enabled=true', 'maintenance.strategy=incremental', 'gc.auto=0'],
-  ...['gitflow.branch.master=main', 'constructor.x=y', 'mergetool.x.cmd=x', 'diff.rails_credentials.textconv=bin/rails'],
-  ...['user.signingKey=ABCD', 'gpg.format=ssh', 'http.postBuffer=524288000', 'core.excludesFile=.gitignore-mine', 'blame.ignoreRevsFile=x'],
+  ...[
+    'core.hooksPath=.husky/_',
+    'core.editor=code --wait',
+    'core.fsmonitor=true',
+    'core.autocrlf=input',
+    'alias.st=!x',
+  ],
+  ...[
+    'filter.lfs.process=git-lfs filter-process',
+    'filter.lfs.smudge=git-lfs smudge --skip -- %f',
+    'lfs.https://example.com/a.git/info/lfs.access=basic',
+  ],
+  ...[
+    'remote.origin.gh-resolved=base',
+    'branch.main.vscode-merge-base=origin/main',
+    'branch.main.github-pr-owner-number=a#b#1',
+  ],
+  ...[
+    'pull.rebase=true',
+    'push.autoSetupRemote=true',
+    'rerere.enabled=true',
+    'maintenance.strategy=incremental',
+    'gc.auto=0',
+  ],
+  ...[
+    'gitflow.branch.master=main',
+    'constructor.x=y',
+    'mergetool.x.cmd=x',
+    'diff.rails_credentials.textconv=bin/rails',
+  ],
+  ...[
+    'user.signingKey=ABCD',
+    'gpg.format=ssh',
+    'http.postBuffer=524288000',
+    'core.excludesFile=.gitignore-mine',
+    'blame.ignoreRevsFile=x',
+  ],
 ])('%s is ordinary', async (setting) => {
   setOnly(setting);
   expect(await status()).toMatchObject({ branch: 'main' });
@@ -53,7 +90,10 @@ test('a config with a BOM, CRLF and other case is read like any other, and a bro
   fs.writeFileSync(`${repo.path}/.git/config`, `\ufeff${stock}[CORE] SshCOMMAND = x\n`.replaceAll('\n', '\r\n'));
   expect((await failureOf(status())).details).toMatchObject({ key: 'core.sshcommand', value: 'x' });
   fs.writeFileSync(`${repo.path}/.git/config`, '[broken');
-  expect(await failureOf(status())).toMatchObject({ code: 'git-error', message: expect.stringContaining('.git/config') });
+  expect(await failureOf(status())).toMatchObject({
+    code: 'git-error',
+    message: expect.stringContaining('.git/config'),
+  });
   setOnly('user.name=Test');
 });
 
@@ -143,7 +183,8 @@ test("a change to the server user's config is seen at once, and one to the priva
 });
 
 test('git reads back exactly the entries of a private config', () => {
-  const text = (...more: string[]) => fc.string({ unit: fc.constantFrom(...'a"\\ \t#;[]=.é\r\b', ...more), maxLength: 8 });
+  const text = (...more: string[]) =>
+    fc.string({ unit: fc.constantFrom(...'a"\\ \t#;[]=.é\r\b', ...more), maxLength: 8 });
   const entry = fc.record({ key: text().map((name) => `remote.${name}.url`), value: fc.option(text('\n')) });
   const entries = fc.sample(entry, { seed: 1, numRuns: 2000 }).map((each) => ({ ...each }));
   fs.writeFileSync(`${box.root}/written`, formatConfig(entries));

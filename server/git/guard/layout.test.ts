@@ -43,7 +43,10 @@ test.each(['config', 'HEAD', 'packed-refs'])('a pipe in place of %s is refused, 
 test('what is not a working tree is not a repository', async () => {
   const { path } = box.repository('git init -q --bare bare.git; mkdir -p broken/.git ../plain');
   for (const folder of ['../plain', 'missing', 'f', '.git', '.git/refs', 'bare.git', 'broken']) {
-    expect([folder, (await failureOf(box.call('git_status', {}, `${path}/${folder}`))).code]).toEqual([folder, 'not-a-repository']);
+    expect([folder, (await failureOf(box.call('git_status', {}, `${path}/${folder}`))).code]).toEqual([
+      folder,
+      'not-a-repository',
+    ]);
   }
   expect(await failureOf(box.call('git_status', {}))).toMatchObject({ code: 'repo-required' });
 });
@@ -51,7 +54,9 @@ test('what is not a working tree is not a repository', async () => {
 test('a subfolder leads to the top level, unless that is above what the agent may reach', async () => {
   const { path } = box.repository();
   expect((await box.plan('git_status', {}, `${path}/docs`)).site.repo).toBe(path);
-  expect(await failureOf(box.plan('git_status', {}, '.', { root: `${path}/docs` }))).toMatchObject({ code: 'outside-workspace' });
+  expect(await failureOf(box.plan('git_status', {}, '.', { root: `${path}/docs` }))).toMatchObject({
+    code: 'outside-workspace',
+  });
 });
 
 test('a repository that is swapped for a link after it was located is refused', async () => {

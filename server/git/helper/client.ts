@@ -91,7 +91,7 @@ export class Helper {
       env: {} as NodeJS.ProcessEnv,
       cwd: '/',
       serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // Out of the terminal's process group, so that Ctrl-C reaches the server alone.
       detached: true,
     });
@@ -106,6 +106,8 @@ export class Helper {
         for (const waiter of connection.waiters.values()) waiter.resolve(LOST);
       });
     };
+    // Inheriting stderr would put the server's own into blocking mode.
+    child.stderr?.on('data', (text) => process.stderr.write(text));
     child.on('exit', onEnd).on('error', onEnd);
     child.on('message', (reply: Reply) => {
       const waiter = connection.waiters.get(reply.id);

@@ -6,7 +6,8 @@ import type { Sandbox } from './sandbox';
 const realGit = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
 
 /** False where the program is missing, except in CI, where its tests must run. */
-export const canRun = (program: string) => Boolean(process.env.CI) || spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+export const canRun = (program: string) =>
+  Boolean(process.env.CI) || spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
 
 export function writeProgram(file: string, script: string): string {
   fs.writeFileSync(file, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
