@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { refusalOf } from '../api/refusals';
 import type { Database } from './database';
 import { openPostgres } from './postgres';
 import { cableTo } from './testing/cable';
 import { freshDatabaseUrl, queryPostgres } from './testing/databases';
 import { someRow } from './testing/open';
 
-const UNAVAILABLE = { code: 'unavailable', status: 503 };
+const isUnavailable = (error: unknown) => refusalOf(error).status === 503;
 
 async function open(url: string) {
   const database = await openPostgres(url, 1000);
@@ -27,8 +28,8 @@ test.for(['cut', 'silence'])('a %s in mid-transaction refuses work, commits noth
     await queries.attachment.create(someRow('torn'));
     cable[fault]();
   });
-  await expect(torn).rejects.toMatchObject(UNAVAILABLE);
-  await expect(database.client.attachment.count()).rejects.toMatchObject(UNAVAILABLE);
+  await expect(torn).rejects.toSatisfy(isUnavailable);
+  await expect(database.client.attachment.count()).rejects.toSatisfy(isUnavailable);
   cable.mend();
   await expect.poll(() => write(database, 'healed')).toBeDefined();
   expect(await hashesIn(url)).toEqual(['healed']);
@@ -40,7 +41,7 @@ test('a command, which has no standing connection, gives up on a frozen database
   const database = await open(cable.url);
   await write(database, 'before');
   cable.silence();
-  await expect(write(database, 'frozen')).rejects.toMatchObject(UNAVAILABLE);
+  await expect(write(database, 'frozen')).rejects.toSatisfy(isUnavailable);
 });
 
 test('a host that vanishes with the writer lock loses the lock and its name', async () => {
@@ -54,7 +55,7 @@ test('a host that vanishes with the writer lock loses the lock and its name', as
     cable.silence();
     blocked = write(other, 'other');
   });
-  await expect(torn).rejects.toMatchObject(UNAVAILABLE);
+  await expect(torn).rejects.toSatisfy(isUnavailable);
   await blocked;
   expect(await hashesIn(url)).toEqual(['other']);
   await expect.poll(() => other.peers.runningAmong(['a'])).toEqual([]);

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { messageOf, Refusal, systemErrorCode } from '../errors';
+import { messageOf, systemErrorCode } from '../errors';
 
 /** SQLSTATE classes that are about the server's state and not the statement: connection, resources, shutdown, I/O. */
 const OUTAGE = /^(08|53|57|58|25P03|25006)/;
@@ -7,12 +7,18 @@ const OUTAGE = /^(08|53|57|58|25P03|25006)/;
 /** An `AggregateError`, for a name with several addresses, has only a code. */
 export const reasonOf = (error: unknown): string => messageOf(error) || String(systemErrorCode(error));
 
-const unavailable = (reason: string) =>
-  new Refusal('unavailable', `The database cannot be used right now (${reason}). Try again shortly.`, 2);
+/** Named like the driver's own errors, which the API answers with 503. Prisma passes it on as it is. */
+class Outage extends Error {
+  override name = 'DriverAdapterOutage';
+
+  constructor(reason: string) {
+    super(`PostgreSQL: ${reason}`);
+  }
+}
 
 /**
  * The pool that Prisma works with. The stock one hands a connection that timed out to the next caller with its
- * transaction still open; this one drops it, and reports each outage as a refusal.
+ * transaction still open; this one drops it.
  */
 export class GuardedPool extends pg.Pool {
   private outage: string | undefined;
@@ -38,9 +44,9 @@ export class GuardedPool extends pg.Pool {
   }
 
   override async connect(): Promise<pg.PoolClient> {
-    if (this.outage) throw unavailable(this.outage);
+    if (this.outage) throw new Outage(this.outage);
     const connection = await super.connect().catch((error) => {
-      throw unavailable(reasonOf(error));
+      throw new Outage(reasonOf(error));
     });
     let lost: string | undefined;
     const release = () => this.inUse.delete(abandon) && connection.release(lost !== undefined);
@@ -52,11 +58,11 @@ export class GuardedPool extends pg.Pool {
     if (this.outage) abandon(this.outage);
 
     const query = async (config: pg.QueryConfig) => {
-      if (lost) throw unavailable(lost);
+      if (lost) throw new Outage(lost);
       return connection.query(config.text === 'BEGIN' ? { text: this.beginSql } : config).catch((error) => {
         if (error instanceof pg.DatabaseError && !OUTAGE.test(error.code ?? '')) throw error;
         abandon(reasonOf(error));
-        throw unavailable(lost ?? '');
+        throw new Outage(lost ?? '');
       });
     };
     return { query, release, on() {}, removeListener() {} } as unknown as pg.PoolClient;
