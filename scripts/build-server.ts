@@ -1,21 +1,44 @@
-import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 
-rmSync('dist', { recursive: true, force: true });
+const FOR_NODE: BuildOptions = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
+
+/** Prisma's adapter imports this client, but `OneConnectionAdapter` replaces the one method that uses it. */
+const withoutLibsqlClient: Plugin = {
+  name: 'without-libsql-client',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^@libsql\/client$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export const createClient = undefined;' }));
+  },
+};
 
 // Bundled, the server starts without resolving thousands of files; split, each command loads only what it uses.
-await build({
-  entryPoints: { countersign: 'server/cli/main.ts', 'helper-main': 'server/git/helper-main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  external: ['libsql', '@libsql/client', 'pg-native'],
-  // Bundled CommonJS packages still call require() for Node's own modules.
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
+const buildProgram = () =>
+  build({
+    ...FOR_NODE,
+    entryPoints: { countersign: 'server/cli/main.ts', 'helper-main': 'server/git/helper-main.ts' },
+    outdir: 'dist',
+    splitting: true,
+    external: ['libsql', 'pg-native'],
+    // Its main file requires its parts in a way that no bundler can follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    plugins: [withoutLibsqlClient],
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+  });
+
+async function buildClient() {
+  await build({ ...FOR_NODE, entryPoints: ['client/index.ts'], outdir: 'dist/client' });
+  execFileSync('node_modules/.bin/tsc', ['--project', 'client'], { stdio: 'inherit' });
+  // A project that resolves modules as Node does needs the extensions that our sources leave out.
+  for (const name of readdirSync('dist/client').filter((name) => name.endsWith('.d.ts'))) {
+    const file = `dist/client/${name}`;
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/(from '\.\/[\w-]+)'/g, "$1.js'"));
+  }
+}
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([buildProgram(), buildClient()]);
