@@ -55,12 +55,20 @@ const URL_IN_TEXT = /:\/\/((?:(?!:\/\/)[^\s"<>]){1,2048})/dg;
 const SCP_IN_TEXT =
   /(?<![^\s'"(=])([\w.+-]{1,256}(?::(?!\/\/|git@)[^\s'"]{1,256})?@[\w-]{1,63}\.[a-z][\w.-]{0,200}:)\S/dgi;
 /** A text that is one remote and nothing else, as a parameter is. Its password may hold any character. */
-const LONE_URL = /^\s*[a-z][a-z0-9+.-]{0,20}:\/\/([^\s/].*@[^\s@]+)\s*$/di;
+const LONE_URL = /^\s*[a-z][a-z0-9+.-]{0,20}:\/\/([^\s/](?:.*|[^ ]*)@[^\s@]+)\s*$/di;
 const LONE_SCP =
-  /^\s*([\w.+%-]{1,256}(?::(?!\/\/)\S.*)?@(?!sha\d)(?:[\w.-]{1,253}:|\[|[\w-]{1,63}\.[\w.-]{1,200}\/))[^\s@]+\s*$/d;
+  /^\s*([\w.+%-]{1,256}(?:@[\w.-]{1,253}(?=:.*@[\w.-]{1,253}:))?(?::(?!\/\/)\S.*)?@(?!sha\d)(?:[\w.-]{1,253}:|\[|[\w-]{1,63}\.[\w.-]{1,200}\/))[^\s@]+\s*$/d;
 
 const withoutEscapes = (text: string) =>
   text.replace(/%([0-7][0-9a-f])/gi, (_escape, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+
+/** If it is not, the slash that ended it is part of a password. `later` is the address from its last `@` on. */
+function isHostAndPort(authority: string, later: string): boolean {
+  const colon = authority.indexOf(':');
+  const [host, port] = [authority.slice(0, colon), authority.slice(colon + 1)];
+  const readsAsUser = !/[.@]|^localhost$/.test(host) && /^@[\w.-]{1,253}\.[a-z]{2,20}[:/]/i.test(later);
+  return port.startsWith('${') || (/^\d*$/.test(port) && Number(port) < 65_536 && !readsAsUser);
+}
 
 /** `address` is what follows `scheme://`. Gives the part of it that is a password or a token. */
 function credentialIn(address: string): [start: number, end: number] | undefined {
@@ -69,8 +77,7 @@ function credentialIn(address: string): [start: number, end: number] | undefined
   if (lastAt < 0) return undefined;
   const userEnd = authority.lastIndexOf('@');
   const colon = /^(?:[^:]*@)?\[[\da-f:.]+\]/i.test(authority) ? -1 : authority.indexOf(':');
-  // What follows the colon is no port, so the slash that ended the authority is part of a password.
-  const hasPassword = colon >= 0 && (colon < userEnd || !/^(?:\d*$|\$\{)/.test(authority.slice(colon + 1)));
+  const hasPassword = colon >= 0 && (colon < userEnd || !isHostAndPort(authority, address.slice(lastAt)));
   const end = hasPassword ? lastAt : userEnd;
   if (end < 0) return undefined;
   if (TOKEN_AS_USER.test(withoutEscapes(address.slice(0, hasPassword ? colon : end)))) return [0, end];

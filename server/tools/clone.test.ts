@@ -25,6 +25,7 @@ test.each([
   ['touch d', 'd', 'path-exists'],
   ['ln -s nowhere d', 'd', 'path-exists'],
   ['ln -s /nowhere/else d', 'd', 'path-exists'],
+  ['true', `d/${'x'.repeat(256)}`, 'git-error'],
   ['touch d', 'd/e', 'git-error'],
   ['git init -q d', 'd/.git/modules/x', 'git-error'],
   ['mkdir d', 'd/.GIT', 'git-error'],
@@ -113,4 +114,12 @@ test.skipIf(lacksLfs())('leaves LFS files as pointers and says so', async () => 
   othersPush('mkdir art; cd art; git lfs track "*.bin"; echo big >a.bin');
   expect((await box.call('git_clone', { url, path: 'd' })).message).toMatch(/LFS/);
   expect(box.sh('cat d/art/a.bin', box.workspace)).toContain('oid sha256:');
+});
+
+test('after a crash it clears away its own half-made clone, and no other', async () => {
+  const box = await createSandbox();
+  const planned = await box.plan('git_clone', { url: 'https://127.0.0.1/r', path: 'p/d' });
+  box.sh(`mkdir -p p .countersign-clone-${planned.callId}/clone/.git .countersign-clone-other`);
+  expect((await planned.inspect()).result).toBeUndefined();
+  expect(readdirSync(box.workspace).sort()).toEqual(['.countersign-clone-other', 'p']);
 });

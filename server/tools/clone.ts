@@ -15,6 +15,8 @@ import { type CloneContext, defineCloningTool } from './tool';
 /** Also the spellings that macOS and Windows take for `.git`. */
 const GIT_FOLDER = /\/\.git[. ]*(\/|$)/i;
 
+const MAX_NAME_BYTES = 255;
+
 const pathExists = (shown: string) =>
   new ToolError('path-exists', `${shown} already exists. Choose a path where there is nothing yet.`);
 
@@ -30,6 +32,9 @@ function checkTarget({ target, workspace }: CloneContext): void {
   if (/[\p{Cc}\p{Bidi_Control}]/u.test(target)) throw new ToolError('git-error', 'The path holds a control character.');
   if (GIT_FOLDER.test(target.replace(/\p{Cf}/gu, ''))) {
     throw new ToolError('git-error', `${shown} is inside a .git folder. Choose another path.`);
+  }
+  if (target.split('/').some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES)) {
+    throw new ToolError('git-error', `A folder's name has at most ${MAX_NAME_BYTES} bytes.`);
   }
   const parent = nearestExisting(target);
   if (!lstat(parent)?.isDirectory()) {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { ToolError } from '../../errors';
-import { lstat, readLine, realPath } from '../files';
+import { isWithin, listFolder, lstat, readLine, realPath } from '../files';
 import type { Endpoint } from './endpoint';
 import { type Link, transfer } from './transfer';
 
@@ -30,11 +30,23 @@ async function leftUnfetched(link: Link, top: string, said: string): Promise<str
   ];
 }
 
+/** Removes the folders from `folder` up to `last`, as long as they are empty. */
+function removeEmpty(folder: string, last: string): void {
+  if (!isWithin(last, folder) || listFolder(folder).length) return;
+  if (lstat(folder)) fs.rmdirSync(folder);
+  removeEmpty(path.dirname(folder), last);
+}
+
 function moveIntoPlace(clone: string, target: string): boolean {
-  if (realPath(target) !== target) throw new ToolError('git-error', `A link appeared on the way to ${target}.`);
-  fs.mkdirSync(path.dirname(target), { recursive: true });
   if (lstat(target)) return false;
-  fs.renameSync(clone, target);
+  if (realPath(target) !== target) throw new ToolError('git-error', `A link appeared on the way to ${target}.`);
+  const firstMade = fs.mkdirSync(path.dirname(target), { recursive: true });
+  try {
+    fs.renameSync(clone, target);
+  } catch (error) {
+    if (firstMade) removeEmpty(path.dirname(target), firstMade);
+    throw error;
+  }
   return true;
 }
 
