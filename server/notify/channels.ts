@@ -24,6 +24,8 @@ export interface Sender {
   node: string;
 }
 
+const hasUser = (url: string) => URL.canParse(url) && Boolean(new URL(url).username || new URL(url).password);
+
 export const newChannelSchema = z.strictObject({
   kind: z.enum(KINDS),
   name: z
@@ -35,7 +37,7 @@ export const newChannelSchema = z.strictObject({
     .trim()
     .max(2048)
     .refine((url) => /^https?:\/\//i.test(url) && URL.canParse(url), 'Give a URL that starts with https:// or http://')
-    .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'The URL cannot hold a user name or a password'),
+    .refine((url) => !hasUser(url), 'The URL cannot hold a user name or a password'),
 });
 
 export const channelSchema = z.object({
