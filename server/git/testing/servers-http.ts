@@ -23,7 +23,7 @@ export interface HttpGitServer extends GitServer {
   lfsObjects: Map<string, Buffer>;
 }
 
-function selfSigned(root: string) {
+export function selfSigned(root: string) {
   const folder = mkdtempSync(join(root, '.tls-'));
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout key -out cert';
   const name = ['-subj', '/CN=127.0.0.1', '-addext', 'subjectAltName=IP:127.0.0.1'];
