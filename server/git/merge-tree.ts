@@ -1,22 +1,30 @@
 import { splitNul } from './paths';
 import type { Repository } from './repository';
 import { GitFailure } from './runner';
+import type { IndexEntry } from './staging/index-file';
 
 export interface MergeOutcome {
   /** With conflict markers, where there are conflicts. */
   tree: string;
   isClean: boolean;
-  conflicts: string[];
+  /** Each path in conflict, with its sides as the index holds them. */
+  conflicts: Map<string, IndexEntry[]>;
 }
 
 /** Merges two commits without touching the index or a file. It writes objects, so give it a scratch's `repo`. */
 export async function predictMerge(repo: Repository, ours: string, theirs: string): Promise<MergeOutcome> {
-  const result = await repo.git(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs], {
+  const result = await repo.git(['merge-tree', '--write-tree', '--no-messages', '-z', ours, theirs], {
     okExitCodes: [1],
   });
-  const [tree, ...conflicts] = splitNul(result.bytes);
+  const [tree, ...sides] = splitNul(result.bytes);
   if (!tree) throw new GitFailure('merge-tree', result);
-  return { tree, isClean: result.exitCode === 0, conflicts: conflicts.filter(Boolean) };
+  const conflicts: MergeOutcome['conflicts'] = new Map();
+  for (const side of sides.filter(Boolean)) {
+    const [mode = '', id = '', stage] = side.split(/[ \t]/, 3);
+    const path = side.slice(side.indexOf('\t') + 1);
+    conflicts.set(path, [...(conflicts.get(path) ?? []), { mode, id, stage: Number(stage), flags: [] }]);
+  }
+  return { tree, isClean: result.exitCode === 0, conflicts };
 }
 
 /** Undefined if they share no history. */

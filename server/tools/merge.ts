@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
 import { commitsIn } from '../git/merge-state';
-import { type MergeOutcome, mergeBase, predictMerge } from '../git/merge-tree';
+import { mergeBase, predictMerge } from '../git/merge-tree';
 import { createCommit, isCommitOf, signsCommits, withIdentity } from '../git/new-commit';
 import { findObstacles } from '../git/obstacles';
 import { shortId, shortName } from '../git/ref-names';
@@ -39,7 +39,7 @@ async function predict(
   repo: Repository,
   ours: string | null,
   theirs: string,
-): Promise<{ way: Way } & Omit<MergeOutcome, 'isClean'>> {
+): Promise<{ way: Way; tree: string; conflicts: string[] }> {
   const base = ours && (await mergeBase(repo, ours, theirs));
   const fastForward = repo.config.get('merge.ff');
   if (ours && base === theirs) return { way: 'nothing', tree: ours, conflicts: [] };
@@ -49,8 +49,8 @@ async function predict(
   if (!base) throw new ToolError('git-error', 'The two branches share no history.');
   if (fastForward === 'only') throw new ToolError('git-error', 'The branches have diverged, and merge.ff is "only".');
   // The same names as `git merge` gets, since a file that clashes with a folder is renamed after its side.
-  const { isClean, ...outcome } = await predictMerge(repo, 'HEAD', theirs);
-  return { way: isClean ? 'commit' : 'conflict', ...outcome };
+  const { isClean, tree, conflicts } = await predictMerge(repo, 'HEAD', theirs);
+  return { way: isClean ? 'commit' : 'conflict', tree, conflicts: [...conflicts.keys()] };
 }
 
 const success = (way: Way, name: string, commit: string) => ({
@@ -88,7 +88,10 @@ export const gitMerge = defineTool({
     const conflicted = new Set(conflicts);
     const isThreeWay = way === 'commit' || way === 'conflict';
     const blocking = status.tracked.filter(
-      (local) => local.conflicted || (isThreeWay && local.staged !== '.') || conflicted.has(local.path),
+      (local) =>
+        local.conflicted ||
+        (isThreeWay && (local.staged !== '.' || local.unstaged === 'A')) ||
+        conflicted.has(local.path),
     );
     refuseWorkInTheWay({ edited: [...new Set([...edited, ...blocking.map(({ path }) => path)])], untracked });
 
@@ -150,7 +153,7 @@ export const gitMerge = defineTool({
           branch: head.branch ?? undefined,
           oldCommit: head.commit ?? undefined,
           newCommit: target ?? undefined,
-          evidence: [commits, withConflicts(diff, conflicts, files)],
+          evidence: [commits, withConflicts(diff, conflicts, changes)],
         };
       },
       async write() {

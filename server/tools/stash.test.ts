@@ -42,7 +42,8 @@ describe('git_stash', () => {
     const { plan, outcome } = await roundTrip(box, repo.path, 'git_stash', { action: 'pop' });
     expect(plan.warnings).toMatchObject([{ code: 'conflicts' }]);
     expect(outcome).toMatchObject({ code: 'merge-conflict', details: { conflicts: ['f'] } });
-    expect(repo.sh('git stash list | wc -l')).toBe('1');
+    expect(repo.sh('git stash list | wc -l; git status -s')).toBe('1\nUU f');
+    expect(repo.sh('cat f')).toMatch(/^<{7} current.*\nb\n={7}\na\n>{7} stashed/);
   });
 
   test.each([

@@ -148,6 +148,6 @@ test('planning changes nothing, the stated effects are the real ones, and undo r
     box.sh('git fsck --strict --no-dangling', top);
     expect(fs.readdirSync(path.join(box.workspace, 'outside'))).toEqual([]);
   });
-  await fc.assert(property, { numRuns, seed, endOnFailure: !process.env.PROPERTY_SHRINK, includeErrorInReport: false });
+  await fc.assert(property, { numRuns, seed, endOnFailure: !process.env.PROPERTY_SHRINK });
   expect(ran.size).toBe(9);
 });

@@ -18,7 +18,7 @@ export function refuseDuringOperation(repo: Repository, ...allowed: string[]): v
   throw new ToolError('git-error', `A ${operation} is in progress. ${advice}`);
 }
 
-/** Merge and stash have no error code of their own for work that is in the way. */
+/** A merge has no error code of their own for work that is in the way. */
 export function refuseWorkInTheWay(obstacles: Pick<Obstacles, 'edited' | 'untracked'>): void {
   try {
     refuseObstacles(obstacles);
@@ -39,8 +39,12 @@ export const conflictNotes = (conflicts: string[]): Warning[] =>
   );
 
 /** Puts conflicts first. Those that leave a file as it is have no diff, and are added. */
-export function withConflicts(changes: Changes, conflicts: string[], changedPaths: string[]): Changes['section'] {
-  const [conflicted, changed] = [new Set(conflicts), new Set(changedPaths)];
+export function withConflicts(
+  changes: Changes,
+  conflicts: string[],
+  changedFiles: { path: string }[],
+): Changes['section'] {
+  const [conflicted, changed] = [new Set(conflicts), new Set(changedFiles.map(({ path }) => path))];
   const unchanged = conflicts.filter((path) => !changed.has(path));
   const section = listAlso(
     changes,

@@ -1,62 +1,96 @@
 import { ToolError } from '../../errors';
 import { predictMerge } from '../../git/merge-tree';
-import { findObstacles, untrackedInTheWay } from '../../git/obstacles';
+import { listPaths } from '../../git/paths';
 import { readHead } from '../../git/refs';
-import { GitFailure } from '../../git/runner';
-import { readIndex } from '../../git/staging/read-index';
+import { IndexDraft, refreshIndex } from '../../git/staging/index-draft';
+import { type IndexEntry, sameVersion } from '../../git/staging/index-file';
+import { applyOverwrite, overwriteWith, readFromDisk } from '../../git/staging/overwrite';
+import { type LoadedIndex, readIndex } from '../../git/staging/read-index';
 import { Scratch } from '../../git/staging/scratch';
 import { dropStashEntry, listStash, STASH_REF } from '../../git/stash';
-import { treeChanges } from '../../git/tree-changes';
+import { type TreeChange, treeChanges } from '../../git/tree-changes';
 import { fileChanges } from '../evidence/changes';
 import type { ToolContext } from '../tool';
 import { stagedContent } from './commit-content';
-import { fingerprint } from './fingerprint';
-import { conflictError, conflictNotes, refuseWorkInTheWay, withConflicts } from './merging';
+import { entriesPrint, fingerprint } from './fingerprint';
+import { conflictError, conflictNotes, withConflicts } from './merging';
 import { undoable } from './undoable';
 import { commandOf, count, fileEffects, refEffects } from './wording';
 
+// `git stash apply` finds some obstacles only after it has written files, so the result is worked out here first.
+
 export const POPPED = 'The stashed changes are back in the working tree, and the entry is dropped.';
 
+const asEntries = ({ path, status, newMode, newId }: TreeChange): [string, IndexEntry[]] => [
+  path,
+  status === 'D' ? [] : [{ mode: newMode, id: newId, stage: 0, flags: [] }],
+];
+
 /** Merges the entry into the index's tree. Git before 2.40 takes no base, so each side is made a child of it. */
-async function predictPop(context: ToolContext, scratch: Scratch, entry: string) {
+async function predictPop(context: ToolContext, entry: string) {
   const [base, stashed, untracked] = await context.repo.lookUp([`${entry}^1`, `${entry}^{tree}`, `${entry}^3`]);
   if (!base || !stashed) throw new ToolError('git-error', 'The newest stash entry is damaged.');
-  const current = (await stagedContent(context, scratch)).tree;
-  const [ours = '', theirs = ''] = [current, stashed.id].map((tree) => {
-    const lines = [`tree ${tree}`, `parent ${base.id}`, 'author - <> 0 +0000', 'committer - <> 0 +0000', '', ''];
-    return scratch.writeObject('commit', Buffer.from(lines.join('\n')));
-  });
-  const outcome = await predictMerge(scratch.repo, ours, theirs);
-  // A file that clashes with a folder is renamed after its side, and `git stash` has its own names for the two.
-  const named = (path: string) =>
-    path.replace(`~${ours}`, '~Updated upstream').replace(`~${theirs}`, '~Stashed changes');
-  return { ...outcome, current, named, untracked: untracked?.id };
+  const sides = new Scratch(context);
+  const current = (await stagedContent(context, sides)).tree;
+  function side(label: string, tree: string): string {
+    const lines = [`tree ${tree}`, `parent ${base?.id}`, 'author - <> 0 +0000', 'committer - <> 0 +0000', '', ''];
+    // Conflict markers repeat the name, and one in the form of `git describe` can say which side is which.
+    return `${label}-0-g${sides.writeObject('commit', Buffer.from(lines.join('\n')))}`;
+  }
+  const scratch = sides.layer();
+  const outcome = await predictMerge(scratch.repo, side('current', current), side('stashed', stashed.id));
+  const [changes, extras] = await Promise.all([
+    treeChanges(scratch.repo, current, outcome.tree),
+    untracked ? treeChanges(context.repo, null, untracked.id) : [],
+  ]);
+  return { ...outcome, scratch, current, changes, extras, untracked: untracked?.id ?? null };
+}
+
+type Prediction = Awaited<ReturnType<typeof predictPop>>;
+
+/** The files to write, provided that all they replace is safe in the index. */
+async function planFiles(index: LoadedIndex, { scratch, changes, extras }: Prediction) {
+  const source = new IndexDraft(scratch, index);
+  const incoming = new Map([...changes, ...extras].map(asEntries));
+  await source.set([...incoming]);
+  await refreshIndex(source.repo);
+  const overwrite = await overwriteWith(source, index.entries, { isWanted: (path) => incoming.has(path) });
+  const disk = (await readFromDisk(scratch.layer(), index, overwrite.doomed)).read();
+  const merged = source.read();
+  const changed = new Set(changes.map(({ path }) => path));
+  const isSafe = (path: string) => {
+    const staged = index.entries.version(path);
+    return (
+      changed.has(path) && staged && !staged.flags.includes('skip-worktree') && sameVersion(staged, disk.version(path))
+    );
+  };
+  const inTheWay = new Set([
+    ...overwrite.doomed.filter((path) => !isSafe(path)),
+    // An untracked file of the entry can clash with a tracked one, by its path or as a file does with a folder.
+    ...index.entries.differences(merged).filter((path) => !incoming.has(path)),
+    ...changes
+      .filter(({ path, status, newId }) => status !== 'D' && merged.version(path)?.id !== newId)
+      .map(({ path }) => path),
+  ]);
+  if (inTheWay.size) {
+    throw new ToolError('git-error', `The pop would overwrite ${listPaths([...inTheWay])}. Commit or move that first.`);
+  }
+  return { source, overwrite };
 }
 
 export async function planPop(context: ToolContext) {
   const { repo } = context;
-  const { branch } = await readHead(repo);
-  const [entry, next] = await listStash(repo);
+  const [{ branch }, [entry, next], index] = await Promise.all([readHead(repo), listStash(repo), readIndex(context)]);
   if (!entry) throw new ToolError('nothing-to-stash', 'The stash is empty, so there is nothing to pop.');
-  const scratch = new Scratch(context);
-  const { tree, isClean, current, named, untracked, ...outcome } = await predictPop(context, scratch, entry.commit);
-  const [{ changes, status, ...obstacles }, extras] = await Promise.all([
-    findObstacles(scratch.repo, current, tree),
-    untracked ? treeChanges(repo, null, untracked) : [],
-  ]);
-  const conflicts = outcome.conflicts.map(named);
-  const index = [...new Set([...changes.map(({ path }) => named(path)), ...conflicts])];
-  const extraPaths = extras.map(({ path }) => path);
-  const removed = new Set(changes.filter((change) => change.status === 'D').map(({ path }) => path));
-  const exposed = new Set([...obstacles.edited, ...index]);
-  refuseWorkInTheWay({
-    // Staged changes are merged with the entry's, so only unstaged ones are at risk.
-    edited: status.tracked
-      .filter(({ path, unstaged }) => exposed.has(path) && unstaged !== '.')
-      .map(({ path }) => path),
-    untracked: [...obstacles.untracked, ...(await untrackedInTheWay(repo, extraPaths, (path) => removed.has(path)))],
-  });
-  const files = [...new Set([...changes.map(({ path }) => named(path)), ...extraPaths])];
+  const prediction = await predictPop(context, entry.commit);
+  const { scratch, isClean, changes } = prediction;
+  const conflicts = [...prediction.conflicts.keys()];
+  const { source, overwrite } = await planFiles(index, prediction);
+  // As git does: of a clean result only new files are staged, and of a conflict everything.
+  const draft = new IndexDraft(scratch, index);
+  const staged = changes.filter(({ status }) => !isClean || status === 'A').map(asEntries);
+  await draft.set([...new Map([...staged, ...prediction.conflicts])]);
+  const restaged = index.entries.differences(draft.read());
 
   return undoable(context, {
     // Not the merged tree, which every staged file is part of.
@@ -64,45 +98,37 @@ export async function planPop(context: ToolContext) {
       action: 'pop' as const,
       commit: entry.commit,
       branch,
-      changes: fingerprint([conflicts, changes.map((change) => [named(change.path), change.oldId])]),
+      onto: entriesPrint(index.entries, [...changes.map(({ path }) => path), ...conflicts]),
+      files: fingerprint(overwrite.touched),
     },
-    footprint: { stash: true, index, files: [...files, ...conflicts], stranded: [entry.commit] },
+    footprint: { stash: true, index: restaged, files: overwrite.touched, stranded: [entry.commit] },
     async describe() {
       const shown = { ...context, repo: scratch.repo };
       const [diff, loose] = await Promise.all([
-        fileChanges(shown, { title: 'Changes to bring back', from: current, to: tree }),
-        fileChanges(shown, { title: 'Untracked files to bring back', from: null, to: untracked ?? null }),
+        fileChanges(shown, { title: 'Changes to bring back', from: prediction.current, to: prediction.tree }),
+        fileChanges(shown, { title: 'Untracked files to bring back', from: null, to: prediction.untracked }),
       ]);
+      const ending = isClean ? '' : `: stops with ${count(conflicts.length, 'conflict')}`;
       return {
-        summary: `Pop the stash entry "${entry.message.slice(0, 200)}"${isClean ? '' : `: stops with ${count(conflicts.length, 'conflict')}`}`,
+        summary: `Pop the stash entry "${entry.message.slice(0, 200)}"${ending}`,
         command: commandOf('stash', 'pop'),
         effects: [
           ...(isClean ? refEffects(STASH_REF, entry.commit, next?.commit ?? null) : []),
-          // Of a clean result, git leaves only new files staged.
-          ...fileEffects('index', isClean ? changes.filter((change) => change.status === 'A').length : index.length),
-          ...fileEffects('worktree', files.length),
+          ...fileEffects('index', restaged.length),
+          ...fileEffects('worktree', overwrite.touched.length),
         ],
         warnings: conflictNotes(conflicts),
         branch: branch ?? undefined,
-        evidence: [
-          withConflicts(
-            diff,
-            outcome.conflicts,
-            changes.map(({ path }) => path),
-          ),
-          loose.section,
-        ],
+        evidence: [withConflicts(diff, conflicts, changes), loose.section],
       };
     },
     async write() {
-      const result = await repo.git(['stash', 'apply', '--quiet', entry.commit], {
-        okExitCodes: [1],
-        config: { 'stash.index': 'false' },
-      });
-      const found = (await readIndex(context)).entries.conflicts();
-      if (found.length) throw conflictError(found, 'The entry stays in the stash. Edit the files and git_add them.');
-      // The entry goes only if every file was written, which the exit code alone does not show.
-      if (result.exitCode || /^error:/m.test(result.stderr)) throw new GitFailure('stash', result);
+      await overwrite.requireUnchanged();
+      await scratch.publish();
+      await draft.install();
+      await applyOverwrite(source.repo, overwrite);
+      await refreshIndex(repo);
+      if (!isClean) throw conflictError(conflicts, 'The entry stays in the stash. Edit the files and git_add them.');
       await dropStashEntry(repo, entry.commit);
       return { message: POPPED };
     },
