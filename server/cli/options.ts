@@ -52,6 +52,11 @@ export function parseArgument<Schema extends z.ZodType>(schema: Schema, value: u
 export const addStorageOptions = (command: Command): Command =>
   addSettings(command, storageSchema).configureHelp({ showGlobalOptions: true });
 
+export const cliActor = (): Actor => ({
+  kind: 'cli',
+  name: process.env.USER ?? `uid ${process.getuid?.()}@${os.hostname()}`,
+});
+
 /** Opens the data that the command's storage options name, whether or not a server is running on it. */
 export async function withLog<Result>(
   command: Command,
@@ -61,11 +66,7 @@ export async function withLog<Result>(
   const log = await (await import('../storage')).openLog(settings);
   try {
     const { seq } = log.head;
-    const result = await work(
-      log,
-      { kind: 'cli', name: process.env.USER ?? `uid ${process.getuid?.()}@${os.hostname()}` },
-      settings,
-    );
+    const result = await work(log, cliActor(), settings);
     if (log.head.seq > seq) {
       const { signHead } = await import('../audit/checkpoints');
       // The change is made, and a token that it issued must still be printed.
