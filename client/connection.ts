@@ -46,7 +46,10 @@ export class Connection {
     private readonly token: string,
   ) {
     if (!/^[!-~]+$/.test(token))
-      throw new TypeError("Set COUNTERSIGN_TOKEN to an agent's token. `countersign agent add NAME` prints one.");
+      throw new CountersignError(
+        'unauthenticated',
+        "Set COUNTERSIGN_TOKEN to an agent's token. `countersign agent add NAME` prints one.",
+      );
     this.url = originOf(url);
   }
 

@@ -1,4 +1,4 @@
-import { commandsOf } from './shell';
+import { commandsOf, SHELLS } from './shell';
 
 export interface GitCommand {
   verb: string;
@@ -11,7 +11,6 @@ const WRAPPERS = new Set([
   ...['command', 'exec', 'builtin', 'env', 'sudo', 'doas', 'time', 'timeout', 'nice', 'ionice', 'nohup', 'setsid'],
   ...['stdbuf', 'xargs', 'parallel', 'watch', 'flock', 'find'],
 ]);
-const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
 const OPTIONS_WITH_VALUE = new Set(['-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env']);
 
 const programOf = (word: string) => word.slice(word.lastIndexOf('/') + 1);

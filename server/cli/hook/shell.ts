@@ -18,6 +18,8 @@ const PIECE = new RegExp(
 const QUOTED_PIECE = /\\.|\$\(|[^"`\\$]+|./sy;
 const MAX_DEPTH = 100;
 
+export const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh']);
+
 /**
  * The simple commands of a shell script, each as its words, those in substitutions too. Comments, redirections and
  * the text of here-documents are left out. Libraries that split words know neither of lines nor of here-documents.
@@ -78,7 +80,8 @@ export function commandsOf(script: string): string[][] {
       if (groups.blank || groups.redirect || groups.delimiter) {
         endWord();
         isRedirected ||= Boolean(groups.redirect);
-        if (groups.delimiter) heredocs.push(groups.delimiter.replace(/['"\\]/g, ''));
+        // What is fed to a shell is more script.
+        if (groups.delimiter && !SHELLS.has(words[0] ?? '')) heredocs.push(groups.delimiter.replace(/['"\\]/g, ''));
       } else if (groups.separator || piece === '(') {
         endCommand();
         if (piece === '(') substitution(piece, depth);
