@@ -62,3 +62,17 @@ test.each([
   repo.sh(script);
   await expect(box.call('git_pull', params, repo.path)).rejects.toMatchObject({ code: 'git-error' });
 });
+
+test('an undo takes the branch and its files back, and keeps what was fetched', async () => {
+  const { box, repo, othersPush } = await sandboxWithRemote();
+  othersPush('echo theirs >g; echo new >added; rm docs/d');
+  repo.sh('echo mine >f');
+  const state = () => repo.sh('git rev-parse HEAD; git ls-files -s; git status --short; cat f g docs/d');
+  const before = state();
+  const planned = await box.plan('git_pull', {}, repo.path);
+  expect((await planned.inspect()).result).toBeUndefined();
+  const { newCommit } = await planned.run();
+  expect(await planned.inspect()).toMatchObject({ result: { newCommit } });
+  await box.call('undo', { callId: planned.callId }, repo.path);
+  expect([state(), repo.sh('git rev-parse origin/main')]).toEqual([before, newCommit]);
+});
