@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { type AddressInfo, createServer } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -18,7 +18,7 @@ export const postgresBin = [
 export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
-  const { port } = probe.address();
+  const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');
   return port;
 }
@@ -28,23 +28,24 @@ export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 /** A PostgreSQL server of its own, on a free port. Without fsync it still loses nothing unless the machine does. */
 export async function startCluster({ fsync = false } = {}) {
   if (!postgresBin) throw new Error('PostgreSQL is not installed: initdb is neither on PATH nor in Debian’s place.');
+  const program = (name: string) => path.join(postgresBin, name);
   const folder = mkdtempSync(path.join(os.tmpdir(), 'countersign-postgres-'));
   // PostgreSQL refuses to run as root.
-  const user = process.getuid() === 0 ? NOBODY : undefined;
+  const user = process.getuid?.() === 0 ? NOBODY : undefined;
   if (user) chownSync(folder, user.uid, user.gid);
-  const options = { ...user, cwd: folder, env: { LC_ALL: 'C' } };
+  const options = { ...user, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
   const initdb = ['-D', folder, '-U', 'countersign', '-A', 'trust', '-E', 'UTF8', '--no-sync'];
-  await promisify(execFile)(path.join(postgresBin, 'initdb'), initdb, options);
+  await promisify(execFile)(program('initdb'), initdb, options);
   const port = await freePort();
   const config = { port, fsync, listen_addresses: '127.0.0.1', unix_socket_directories: '', max_connections: 300 };
   let server: ChildProcess;
 
   async function start() {
     const flags = Object.entries(config).map(([name, value]) => `--${name}=${value}`);
-    server = spawn(path.join(postgresBin, 'postgres'), ['-D', folder, ...flags], options);
+    server = spawn(program('postgres'), ['-D', folder, ...flags], options);
     let output = '';
     await new Promise<void>((resolve, reject) => {
-      server.stderr.on('data', (text) => {
+      server.stderr?.on('data', (text) => {
         output = (output + text).slice(-4000);
         if (output.includes('ready to accept connections')) resolve();
       });
