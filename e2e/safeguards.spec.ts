@@ -11,27 +11,25 @@ test('a second click does not approve the call that took the place of the first'
   await page.reload();
   const first = await agent.submit('git_branch', { name: 'first' }, { repo });
   const second = await agent.submit('git_branch', { name: 'second' }, { repo });
-  await approveOpen(page, agent, first);
-  await expectOpen(page, second);
+  await expectOpen(page, first);
   await expect(decisionButton(page, 'Approve')).toBeEnabled();
 
   // With the clock stopped, the test's own speed cannot matter.
   await page.clock.pauseAt(Date.now() + 60_000);
-  const third = await agent.submit('git_branch', { name: 'third' }, { repo });
   await decisionButton(page, 'Approve').click();
   await expect(async () => {
     await page.clock.runFor(10);
-    await expect(openCall(page)).toContainText(/third.*Timeline/, { timeout: 200 });
+    await expect(openCall(page)).toContainText(/second.*Timeline/, { timeout: 200 });
   }).toPass({ intervals: [0] });
   await page.clock.runFor(300);
   await page.mouse.down();
   await page.mouse.up();
   await page.keyboard.press('a');
   await page.keyboard.press('Enter');
-  expect((await admin.get(third, 1)).status).toBe('pending');
+  expect((await admin.get(second, 1)).status).toBe('pending');
 
   await page.clock.resume();
-  expect((await approveOpen(page, agent, third)).status).toBe('succeeded');
+  expect((await approveOpen(page, agent, second)).status).toBe('succeeded');
 });
 
 test('arrivals and the decisions of others move neither the selection nor a row under the pointer', async ({

@@ -11,8 +11,8 @@ export default function ConsoleLayout({ children }: { children: ReactNode }) {
   useEffect(() => {
     if (!data || data.user) return;
     const next = location.pathname + location.search;
-    const signIn = next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`;
-    location.replace(data.needsSetup ? '/setup' : signIn);
+    if (next === '/') location.replace(data.needsSetup ? '/setup' : '/sign-in');
+    else location.replace(`/sign-in?${new URLSearchParams({ next })}`);
   }, [data]);
 
   if (!data?.user) {

@@ -1,7 +1,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { Call } from '../../server/calls/call';
 import { isUnfinished, useInbox } from '../_data/inbox';
-import { useLiveRefresh } from '../_data/live';
+import { useLiveEvents, useLiveRefresh } from '../_data/live';
 import { type Outputs, queryClient, trpc } from '../_data/trpc';
 
 export type CallDetail = Outputs['calls']['detail'];
@@ -9,15 +9,15 @@ export type CallDetail = Outputs['calls']['detail'];
 /** No event says that an agent has stopped waiting. */
 const WAITING_CHECK_MS = 10_000;
 
-export const evidenceQuery = (id: string, digest: string | undefined) =>
+const evidenceQuery = (id: string, digest: string | undefined) =>
   trpc.calls.evidence.queryOptions(digest ? { id, digest } : skipToken, {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 30_000,
     structuralSharing: false,
   });
 
-/** Shows the answer to a decision without waiting for its event. */
-export function showAnswer(call: Call) {
+/** Shows a newer version of a call without waiting for its details to be fetched again. */
+export function showNewer(call: Call) {
   queryClient.setQueryData(trpc.calls.detail.queryKey({ id: call.id }), (detail) =>
     detail && detail.call.version < call.version ? { ...detail, call } : detail,
   );
@@ -32,6 +32,7 @@ export function useReview(id: string) {
       { refetchInterval: ({ state }) => (state.data && isUnfinished(state.data.call) ? WAITING_CHECK_MS : false) },
     ),
   );
+  useLiveEvents(({ call }) => call?.id === id && showNewer(call));
   useLiveRefresh(trpc.calls.detail.queryFilter({ id }), ({ call }) => call?.id === id || call?.undoOf === id);
   const fetched = detail.data?.call;
   const call = queued && queued.version > (fetched?.version ?? -1) ? queued : fetched;

@@ -48,6 +48,8 @@ export function useLiveRefresh(queries: QueryFilters, matches: (event: LiveEvent
     state.busy = true;
     while (state.stale) {
       state.stale = false;
+      // A first fetch that is under way may have been answered before the event, and would not be repeated.
+      await queryClient.cancelQueries(queries);
       await queryClient.invalidateQueries(queries);
       await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
     }

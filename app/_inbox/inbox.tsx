@@ -101,7 +101,7 @@ export function Inbox({ calls }: { calls: Call[] }) {
     <div className="flex min-h-0 flex-1">
       <div
         className={clsx(
-          'flex w-full shrink-0 flex-col lg:w-[clamp(20rem,32%,28rem)] lg:border-r',
+          'flex w-full shrink-0 flex-col lg:w-[clamp(20rem,34%,30rem)] lg:border-r',
           selectedId && 'max-lg:hidden',
         )}
         onPointerMove={(event) => setPointerInQueue(event.pointerType !== 'touch')}

@@ -42,7 +42,7 @@ function RowText({ call }: { call: Call }) {
           className={clsx('flex-1', pending ? 'font-medium' : 'text-muted')}
         />
         <span className="text-muted text-xs">
-          {pending && call.expiresAt ? <TimeLeft until={call.expiresAt} /> : STATUS_LOOKS[call.status].label}
+          {pending && call.expiresAt ? <TimeLeft short until={call.expiresAt} /> : STATUS_LOOKS[call.status].label}
         </span>
       </span>
       <span className="flex gap-3 text-muted text-xs">

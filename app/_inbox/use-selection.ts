@@ -10,6 +10,11 @@ import { STATUS_LOOKS } from '../_ui/status';
 const needsReading = ({ status, decisions }: Call) =>
   status === 'failed' || status === 'interrupted' || (status === 'pending' && decisions.at(-1)?.void);
 
+function outcomeOf(call: Call): string {
+  if (call.status !== 'pending') return STATUS_LOOKS[call.status].label;
+  return needsReading(call) ? 'The plan changed' : 'Approved, and waiting for another person';
+}
+
 function nextPending(rows: Call[], afterId: string | null): Call | undefined {
   const waits = (call: Call) => call.status === 'pending' && call.id !== afterId;
   return rows.slice(rows.findIndex(({ id }) => id === afterId) + 1).find(waits) ?? rows.find(waits);
@@ -23,7 +28,8 @@ export function useSelection(rows: Call[], sideBySide: boolean) {
   const [selectedId, setSelectedId] = useQueryState('call');
   const [decidedId, setDecidedId] = useState<string>();
   const latestId = useRef(selectedId);
-  const goesOn = selectedId === null ? sideBySide : selectedId === decidedId;
+  const isDone = selectedId === decidedId && !rows.some((call) => call.id === decidedId && needsReading(call));
+  const goesOn = selectedId === null ? sideBySide : isDone;
   const nextId = goesOn ? nextPending(rows, selectedId)?.id : undefined;
 
   useEffect(() => {
@@ -52,7 +58,7 @@ export function useSelection(rows: Call[], sideBySide: boolean) {
     if (stillOpen && needsReading(call)) return;
     if (stillOpen) setDecidedId(call.id);
     if (stillOpen && !nextPending(rows, call.id)) return;
-    toast(STATUS_LOOKS[call.status].label, {
+    toast(outcomeOf(call), {
       id: needsReading(call) ? call.id : 'decided',
       description: revealInvisible(headlineOf(call)),
       action: { label: 'View', onClick: () => select(call.id) },

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Check, ChevronsUpDown, Keyboard, LogOut, MenuIcon, Search } from 'lucide-react';
+import { Check, Keyboard, LogOut, MenuIcon, Search } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import { usePendingCalls } from '../_data/inbox';
@@ -104,7 +104,6 @@ export function Sidebar({ connection, onPalette, onKeys }: Actions & { connectio
               <Untrusted text={user.email} truncate className="font-medium" />
               <span className="text-muted capitalize">{user.role}</span>
             </span>
-            <ChevronsUpDown className="size-3.5 text-muted" />
           </button>
         }
       >

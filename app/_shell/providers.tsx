@@ -5,6 +5,7 @@ import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useEffect } from 'react';
 import { Toaster } from 'sonner';
 import { queryClient } from '../_data/trpc';
+import { useWideScreen } from '../_ui/use-wide-screen';
 import { useTheme } from './theme';
 
 export function Providers({ children }: { children: ReactNode }) {
@@ -18,8 +19,8 @@ export function Providers({ children }: { children: ReactNode }) {
       {/* Clear of the decision bar. */}
       <Toaster
         theme={theme}
-        offset={{ bottom: 76 }}
-        mobileOffset={{ bottom: 84 }}
+        position={useWideScreen() ? 'bottom-left' : 'top-center'}
+        offset={{ bottom: 76, left: 12 }}
         toastOptions={{ className: 'border-line! bg-raised! font-sans text-ink! wrap-anywhere' }}
       />
     </QueryClientProvider>

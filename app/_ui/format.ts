@@ -3,7 +3,7 @@ export const formatNumber = (value: number): string => value.toLocaleString('en'
 export const plural = (count: number, noun: string, nouns = `${noun}s`): string =>
   `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
 
-export const shortHash = (hash: string): string => hash.slice(0, 7);
+export const shortHash = (hash: string): string => hash.slice(0, 8);
 
 export const baseName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 

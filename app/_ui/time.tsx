@@ -44,7 +44,7 @@ export function Time({ at, exact, className }: { at: string; exact?: boolean; cl
   );
 }
 
-export function TimeLeft({ until, className }: { until: string; className?: string }) {
+export function TimeLeft({ until, short, className }: { until: string; short?: boolean; className?: string }) {
   const left = useClock((now) => formatDuration(Date.parse(until) - now));
   const soon = useClock((now) => Date.parse(until) - now < 5 * MINUTE);
   return (
@@ -53,7 +53,8 @@ export function TimeLeft({ until, className }: { until: string; className?: stri
       title={`Until ${formatDateTime(until)}`}
       className={clsx('whitespace-nowrap tabular-nums', soon && 'font-medium text-warning', className)}
     >
-      {left} left
+      {left}
+      <span className={clsx(short && 'sr-only')}> left</span>
     </time>
   );
 }

@@ -23,7 +23,6 @@ export default function SignInPage() {
 
   useEffect(() => {
     if (state?.user) proceed();
-    else if (state?.needsSetup) location.replace('/setup');
   }, [state]);
 
   return (

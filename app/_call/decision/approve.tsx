@@ -24,7 +24,6 @@ interface ApproveProps {
 export function Approve({ call, plan, shown, onAnswer }: ApproveProps) {
   const settled = useSettled(shown);
   const button = useRef<HTMLButtonElement>(null);
-  const [focused, setFocused] = useState(false);
   const [commenting, setCommenting] = useState(false);
   const approve = useMutation(trpc.calls.approve.mutationOptions({ onSuccess: onAnswer, onError: showError }));
   const send = (comment?: string) => approve.mutate({ id: call.id, digest: plan.digest, comment });
@@ -45,19 +44,20 @@ export function Approve({ call, plan, shown, onAnswer }: ApproveProps) {
         ref={button}
         variant={variant}
         icon={Check}
-        className="focus:outline-2 focus:outline-accent focus:outline-offset-2 max-sm:flex-1 sm:w-36"
+        className="group focus:outline-2 focus:outline-accent focus:outline-offset-2 max-sm:flex-1 sm:w-36"
         disabled={!settled}
         busy={approve.isPending}
         onClick={() => send()}
-        onFocus={() => setFocused(true)}
-        onBlur={() => setFocused(false)}
         onKeyDown={(event) => {
           if (event.repeat) event.preventDefault();
           if (event.key === 'Escape') event.currentTarget.blur();
         }}
       >
         Approve
-        <KeyHint>{focused ? 'Enter' : 'A'}</KeyHint>
+        <KeyHint>
+          <span className="group-focus:hidden">A</span>
+          <span className="hidden group-focus:inline">Enter</span>
+        </KeyHint>
       </Button>
       {commenting && (
         <Dialog

@@ -4,7 +4,7 @@ import { useSession } from '../../_data/session';
 import { GrantButton } from '../../_rules/grant-button';
 import { STATUS_LOOKS, StatusIcon } from '../../_ui/status';
 import { Time, TimeLeft } from '../../_ui/time';
-import { showAnswer } from '../use-review';
+import { showNewer } from '../use-review';
 import { Approve } from './approve';
 import { Deny } from './deny';
 import { Undo } from './undo';
@@ -52,7 +52,7 @@ export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: Decisi
   const { plan, status } = call;
   const approvable = status === 'pending' && !approversOf(call).includes(user.email);
   function onAnswer(answer: Call) {
-    showAnswer(answer);
+    showNewer(answer);
     onDecided?.(answer);
   }
   return (

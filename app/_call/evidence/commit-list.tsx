@@ -13,12 +13,12 @@ export function CommitList({ commits }: { commits: CommitSummary[] }) {
     <Card className="divide-y overflow-hidden">
       <ol className="divide-y">
         {commits.slice(0, shown).map(({ hash, subject, author, date }) => (
-          <li key={hash} className="flex flex-wrap items-baseline gap-x-3 px-3 py-1.5">
+          <li key={hash} className="flex flex-wrap items-start gap-x-3 px-3 py-1.5">
             <span className="flex min-w-0 flex-1 basis-64 gap-2">
               <GitCommitHorizontal className="mt-0.5 text-muted" />
               <Untrusted text={subject} className="min-w-0" />
             </span>
-            <span className="flex min-w-0 items-baseline gap-3 pl-6 text-muted text-xs">
+            <span className="flex min-w-0 items-baseline gap-3 pl-6 text-muted text-xs/5">
               <Untrusted text={author} truncate className="max-w-40" />
               <Time at={date} />
               <code title={hash}>{shortHash(hash)}</code>

@@ -33,7 +33,7 @@ function describeMissingNewline(lines: string[]): string | undefined {
   return { '-': 'The old file had no newline at its end.', '+': 'The new file has no newline at its end.' }[sides];
 }
 
-export default memo(function FileDiff({ path, patch, view }: { path: string; patch: string; view: ViewType }) {
+export const FileDiff = memo(function FileDiff({ path, patch, view }: { path: string; patch: string; view: ViewType }) {
   const [shown, setShown] = useState(LINES_AT_ONCE);
   const lines = useMemo(() => patch.replace(/\n$/, '').split('\n'), [patch]);
   const hunks = useMemo(() => parseHunks(lines.slice(0, shown).join('\n')), [lines, shown]);

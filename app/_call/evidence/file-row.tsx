@@ -1,14 +1,12 @@
 import clsx from 'clsx';
 import { ChevronRight, KeyRound } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import type { ViewType } from 'react-diff-view';
 import type { FileChange } from '../../../server/tools/plan';
 import { Badge, TONES, type Tone } from '../../_ui/badge';
 import { formatNumber } from '../../_ui/format';
-import { LoadingState } from '../../_ui/states';
 import { Untrusted } from '../../_ui/untrusted';
-
-const FileDiff = lazy(() => import('./file-diff'));
+import { FileDiff } from './file-diff';
 
 const STATUS_MARKS: Record<FileChange['status'], { letter: string; tone: Tone }> = {
   added: { letter: 'A', tone: 'success' },
@@ -98,14 +96,14 @@ export function FileRow({ file, view, startsOpen }: { file: FileChange; view: Vi
         </p>
       ))}
       {open && file.patch && (
-        <Suspense fallback={<LoadingState rows={1} />}>
+        <>
           <FileDiff path={file.path} patch={file.patch} view={view} />
           {file.truncated && (
             <p className="bg-warning-soft px-3 py-1.5 text-warning text-xs">
               This diff is cut at the size limit. The call acts on the whole file.
             </p>
           )}
-        </Suspense>
+        </>
       )}
     </li>
   );

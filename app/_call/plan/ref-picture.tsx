@@ -19,6 +19,7 @@ interface Position {
 interface Move {
   icon: LucideIcon;
   name: string;
+  remote?: string;
   before: Position;
   after: Position;
 }
@@ -36,7 +37,8 @@ function movesOf(effect: Effect): Move[] {
   return [
     {
       icon: effect.remote ? Cloud : GitBranch,
-      name: shorten(effect.ref) + (effect.remote ? ` on ${effect.remote}` : ''),
+      name: shorten(effect.ref),
+      remote: effect.remote,
       before,
       after: effect.change === 'delete' ? { dot: 'deleted', label: 'deleted' } : after,
     },
@@ -65,22 +67,27 @@ export function RefPicture({ effects }: { effects: Effect[] }) {
       <table aria-label="Refs that move" className="w-full table-fixed text-left">
         <thead className="text-muted text-xs *:*:font-normal">
           <tr>
-            <th scope="col">Ref</th>
+            <th scope="col" className="md:w-2/5">
+              Ref
+            </th>
             <th scope="col">Before</th>
             <th scope="col">After</th>
           </tr>
         </thead>
         <tbody className="*:*:py-1 *:*:pr-2">
-          {moves.map(({ icon: Icon, name, before, after }) => (
-            <tr key={name}>
+          {moves.map(({ icon: Icon, name, remote, before, after }) => (
+            <tr key={`${name} ${remote}`}>
               <th scope="row" className="font-medium">
                 <span className="flex items-center gap-1.5">
                   <Icon className="size-3.5 text-muted" />
-                  <Untrusted text={name} mono className="min-w-0" />
+                  <span className="min-w-0">
+                    <Untrusted text={name} mono />
+                    {remote && <span className="font-normal text-muted text-xs"> (remote)</span>}
+                  </span>
                 </span>
               </th>
               <td>
-                <span className="flex items-center text-line-strong">
+                <span className="flex items-center text-muted/50">
                   <Point {...before} />
                   <span className="ml-2 min-w-2 flex-1 border-current border-t" />
                   <ChevronRight className="-ml-2 size-3.5" />
