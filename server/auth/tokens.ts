@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { z } from 'zod';
 import type { Actor } from '../audit/event';
 import type { Transaction } from '../audit/transaction';
 import type { Queries } from '../db/database';
@@ -8,6 +9,11 @@ import { actorOf, type Person } from './principal';
 
 const PREFIX = 'csign_';
 const DAY_MS = 86_400_000;
+
+export const labelSchema = z
+  .string()
+  .trim()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,80}$/u, 'Give one line of up to 80 characters');
 
 export interface TokenRequest {
   kind: 'agent' | 'personal' | 'session' | 'link';

@@ -5,10 +5,12 @@ import type { AuditLog } from '../audit/log';
 import type { KeyLocation } from '../audit/signing-key';
 import type { Transaction } from '../audit/transaction';
 import type { Person } from '../auth/principal';
+import { labelSchema } from '../auth/tokens';
 import { writeAs } from '../auth/users';
 import type { Queries } from '../db/database';
 import type { Channel } from '../db/generated/sqlite/client';
 import { Refusal } from '../errors';
+import type { Logger } from '../logger';
 import { KINDS } from './format';
 import { seal } from './seal';
 
@@ -19,6 +21,7 @@ const MAX_CHANNELS = 50;
 /** What notifications need of the server. */
 export interface Sender {
   log: AuditLog;
+  logger: Logger;
   settings: KeyLocation;
   publicUrl: string;
   node: string;
@@ -28,10 +31,7 @@ const hasUser = (url: string) => URL.canParse(url) && Boolean(new URL(url).usern
 
 export const newChannelSchema = z.strictObject({
   kind: z.enum(KINDS),
-  name: z
-    .string()
-    .trim()
-    .regex(/^[^\p{Cc}\p{Cs}]{1,80}$/u, 'Give one line of up to 80 characters'),
+  name: labelSchema,
   url: z
     .string()
     .trim()

@@ -26,11 +26,12 @@ interface Message {
 /**
  * Queues one message about the calls that have become pending, or pending anew, since the channel last heard.
  * It reads the calls themselves, so submitting one costs nothing more, and a call that is decided meanwhile is left out.
+ * Returns whether it looked and found none.
  */
-export async function queuePendingCalls({ log, publicUrl }: Sender, channel: Channel): Promise<void> {
+export async function queuePendingCalls({ log, publicUrl }: Sender, channel: Channel): Promise<boolean> {
   const [type, format, head] = ['calls.pending', formatOf(channel), log.head.seq];
   const where = { status: 'pending', version: { gt: channel.callsUpTo, lte: head } };
-  if (!(await isReadyFor(log, channel, type, format.quietMs))) return;
+  if (!(await isReadyFor(log, channel, type, format.quietMs))) return false;
   const rows = await log.queries.call.findMany({
     where,
     orderBy: { version: 'asc' },
@@ -38,11 +39,12 @@ export async function queuePendingCalls({ log, publicUrl }: Sender, channel: Cha
     select: { version: true, state: true },
   });
   const last = rows.at(-1);
-  if (!last) return;
+  if (!last) return true;
   const total = format.listsEveryCall ? rows.length : Math.max(rows.length, await log.queries.call.count({ where }));
   const calls = rows.map((row) => present(recordOf(row), publicUrl));
   const message = { type, summary: headline(total), payload: format.pending(calls, total, publicUrl) };
   await queueOnce(log, channel, 'callsUpTo', format.listsEveryCall ? last.version : head, message);
+  return false;
 }
 
 export async function queueCheckpoint({ log, settings }: Sender, channel: Channel): Promise<void> {

@@ -32,8 +32,11 @@ export const authRouter = router({
     const person = await ctx.identify();
     const user =
       person?.kind === 'user' ? { id: person.id, email: person.email, role: person.role, via: person.via } : null;
-    const { sessions, sso } = ctx.services;
-    return { user, needsSetup: !user && (await sessions.needsSetup()), sso: Boolean(sso) };
+    const { log, sessions, sso } = ctx.services;
+    const needsSetup = !user && (await sessions.needsSetup());
+    // Without an admin there may still be people who can sign in.
+    const onlySetup = needsSetup && !sso && (await log.queries.user.count()) === 0;
+    return { user, needsSetup, onlySetup, sso: Boolean(sso) };
   }),
 
   setup: publicProcedure

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { invite, issuePasswordLink } from '../../auth/password-links';
 import { changeRole, listPeople, personSchema, removePerson, setDisabled } from '../../auth/people';
 import { ROLES } from '../../auth/roles';
-import { listPersonalTokens, revokePersonalToken } from '../../auth/tokens';
+import { labelSchema, listPersonalTokens, revokePersonalToken } from '../../auth/tokens';
 import { emailSchema, issuePersonalToken, writeAs } from '../../auth/users';
 import { Refusal } from '../../errors';
 import type { Services } from '../services';
@@ -18,13 +18,7 @@ const tokenSchema = z.object({
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime().nullable(),
 });
-const newTokenSchema = z.strictObject({
-  label: z
-    .string()
-    .trim()
-    .regex(/^[^\p{Cc}\p{Cs}]{1,80}$/u, 'Give one line of up to 80 characters'),
-  days: z.number().positive().max(366),
-});
+const newTokenSchema = z.strictObject({ label: labelSchema, days: z.number().positive().max(366) });
 
 /** The secret goes in the fragment, which a browser sends to nobody. */
 const linkTo = ({ publicUrl }: Services, secret: string) => ({ url: `${publicUrl}/invite#token=${secret}` });
