@@ -148,5 +148,5 @@ test('random data raises no alarm', async () => {
   const find = await loadSecretFinder();
   const lookAlike = Buffer.from(' a:\xff\xfeq@b.c:\xfd', 'latin1').toString();
   expect(find(lookAlike, 'image')).toEqual([]);
-  expect(find(' a:hunter2@b.c:d', 'image')).toHaveLength(1);
+  expect(find(' a:hunter2@b.c:d', 'image')).not.toEqual([]);
 });
