@@ -7,7 +7,8 @@ import { run } from './processes';
 export interface Options {
   /** A fresh PostgreSQL database, or undefined for SQLite. */
   freshDatabase(): Promise<string | undefined>;
-  large: boolean;
+  /** The size of the large history. */
+  calls: number;
 }
 
 export type Gate = Awaited<ReturnType<typeof prepareGate>>;

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { freePort } from '../../server/db/testing/cluster';
 import { connectMcp } from './http';
-import { freePort, run, startNodeServer } from './processes';
+import { run, startNodeServer } from './processes';
 
 const PEER = '@cyanheads/git-mcp-server';
 const VERSION = '2.15.3';

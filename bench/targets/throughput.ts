@@ -1,7 +1,8 @@
 import autocannon from 'autocannon';
+import { freePort } from '../../server/db/testing/cluster';
 import { type Options, withGate } from '../kit/gate';
 import { bearer } from '../kit/http';
-import { freePort, startNodeServer } from '../kit/processes';
+import { startNodeServer } from '../kit/processes';
 import { atLeast, figure, table } from '../kit/report';
 import { interleave } from '../kit/timing';
 
