@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { expect, test } from 'vitest';
 import { startTestServer } from '../testing/server';
 
@@ -56,4 +58,14 @@ test('text that no column could hold is kept as it was sent', async () => {
   const { admin, agent } = await startTestServer();
   const intent = 'nul \0 and \u202e override';
   expect((await admin.get(await agent.submit('git_branch', { name: 'n' }, { intent }))).intent).toBe(intent);
+});
+
+test('a request that is held open cannot outlast its token', async () => {
+  const { admin, agent, url } = await startTestServer();
+  const held = request(`${url}/api/v1/calls`, { method: 'POST', headers: { authorization: `Bearer ${agent.token}` } });
+  await new Promise((sent) => held.write('{"tool":', sent));
+  await admin.trpc.agents.revoke.mutate({ name: 'builder' });
+  held.end('"git_rebase"}');
+  const [reply] = await once(held, 'response');
+  expect(reply.resume().statusCode).toBe(401);
 });

@@ -31,13 +31,15 @@ export async function serveRest(context: Context, pathname: string, query: strin
     response.setHeader('Allow', allowed);
     throw new Refusal('method-not-allowed', `This route takes ${allowed}.`);
   }
-  const getRawInput = async () => ({
+  const input = readBody(context).then((body) => ({
     ...Object.fromEntries(
       [...new URLSearchParams(query)].filter(([name, value]) => value !== '' && name !== 'sessionKey'),
     ),
-    ...(await readBody(context)),
+    ...body,
     ...pathParameters(route.pattern, pathname),
-  });
+  }));
+  // Its failure reaches the caller through the procedure, unless that refuses first or takes no input.
+  input.catch(() => {});
   const gone = new AbortController();
   response.once('close', () => response.writableFinished || gone.abort());
   const { name: path, procedure } = route;
@@ -45,7 +47,7 @@ export async function serveRest(context: Context, pathname: string, query: strin
     ctx: context,
     path,
     type: procedure._def.type,
-    getRawInput,
+    getRawInput: () => input,
     signal: gone.signal,
     batchIndex: 0,
   });

@@ -45,9 +45,11 @@ export async function requirePrincipal(context: Context): Promise<Principal> {
 }
 
 /** For agents and people alike. */
-export const signedInProcedure = publicProcedure.use(async ({ ctx, next }) =>
-  next({ ctx: { principal: await requirePrincipal(ctx) } }),
-);
+export const signedInProcedure = publicProcedure.use(async ({ ctx, getRawInput, next }) => {
+  // The body first: else a request could be held open, and finished after its token was revoked.
+  await getRawInput().catch(() => {});
+  return next({ ctx: { principal: await requirePrincipal(ctx) } });
+});
 
 export const agentProcedure = signedInProcedure.use(({ ctx: { principal }, next }) => {
   if (principal.kind !== 'agent') throw new Refusal('forbidden', "Only an agent may do this. Use an agent's token.");

@@ -11,14 +11,18 @@ export const liveRouter = router({
     .subscription(async function* ({ ctx, input, signal }) {
       const { services } = ctx;
       const after = Number(input.lastEventId ?? input.afterSeq ?? services.log.head.seq);
+      let identifiedAt = Date.now();
       for await (const item of follow(services, services.activity, after, signal ?? new AbortController().signal)) {
         if (!('event' in item)) {
           yield item;
           continue;
         }
         const { seq, at, type, actor, callId } = item.event;
-        // Signing out or losing access is itself an event, and ends the feed.
-        if (!callId && !(await ctx.identify())) throw trpcErrorOf(notSignedIn());
+        // Losing access is itself an event, but a token's expiry is not.
+        if (!callId || Date.now() - identifiedAt > 1000) {
+          if (!(await ctx.identify())) throw trpcErrorOf(notSignedIn());
+          identifiedAt = Date.now();
+        }
         yield tracked(String(seq), {
           event: { seq, at, type, actor, callId },
           call: item.record && replyWith(ctx, item.record),
