@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 
 const POSTGRES_ONLY = '**/*.postgres.test.ts';
 
-/** Whether the file gets its database from `freshDatabaseUrl`, itself or through test helpers. */
+/** Whether the file asks which database it runs on, itself or through test helpers. */
 function usesDatabase(file: string, seen = new Set<string>()): boolean {
   if (seen.has(file) || !existsSync(file)) return false;
   seen.add(file);
@@ -12,7 +12,7 @@ function usesDatabase(file: string, seen = new Set<string>()): boolean {
   const helpers = [...source.matchAll(/^(?!import type).*from '(\.[^']*)';$/gm)]
     .map(([, imported]) => path.join(path.dirname(file), `${imported}.ts`))
     .filter((imported) => imported.includes('/testing/'));
-  return source.includes('freshDatabaseUrl') || helpers.some((helper) => usesDatabase(helper, seen));
+  return /freshDatabaseUrl|onPostgres/.test(source) || helpers.some((helper) => usesDatabase(helper, seen));
 }
 
 // Tools and git know nothing of the database, so a second run of their tests would show nothing new.
