@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import os from 'node:os';
-import path from 'node:path';
 import { SetupError } from '../errors';
 import { writeDurably } from './durable-file';
 import type { AuditLog } from './log';
-import { type KeyLocation, loadSigningKey, publicPem, signingKeyFile } from './signing-key';
-
-/** On a host that lacks the key: its public half, as the database recorded it. */
-export const recordedKeyFile = ({ data }: KeyLocation): string => path.join(data, 'signing-key.public.pem');
-
-export const lacksSigningKey = (location: KeyLocation): boolean =>
-  !existsSync(signingKeyFile(location)) && existsSync(recordedKeyFile(location));
+import {
+  type KeyLocation,
+  lacksSigningKey,
+  loadSigningKey,
+  publicPem,
+  recordedKeyFile,
+  signingKeyFile,
+} from './signing-key';
 
 /** Hosts on one database sign with one key: that of the first to come. A later one without it makes none of its own. */
 export async function agreeOnKey(log: AuditLog, location: KeyLocation): Promise<void> {

@@ -5,6 +5,7 @@ import { signHead } from './checkpoints';
 import { asFault, Fault } from './fault';
 import type { AuditLog } from './log';
 import { purgeAttachments } from './purge';
+import { lacksSigningKey } from './signing-key';
 
 const CHECKPOINT_MS = 500;
 const PURGE_MS = 3_600_000;
@@ -25,7 +26,7 @@ export function startAuditUpkeep({ log, logger, settings, node }: Upkept): Stop 
 
   async function checkpoint(): Promise<void> {
     const { hash } = log.head;
-    if (hash === handled) return;
+    if (hash === handled || lacksSigningKey(settings)) return;
     const signed = await signHead(log, settings).catch(asFault);
     handled = hash;
     if (signed instanceof Fault && !reported)

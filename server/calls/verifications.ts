@@ -3,7 +3,7 @@ import type { Actor } from '../audit/event';
 import { lastEventOf } from '../audit/event-list';
 import { asFault, Fault } from '../audit/fault';
 import type { AuditLog } from '../audit/log';
-import type { KeyLocation } from '../audit/signing-key';
+import { type KeyLocation, lacksSigningKey } from '../audit/signing-key';
 import type { Verdict } from '../audit/verdict';
 import { verifyDatabase } from './verify';
 
@@ -32,6 +32,7 @@ export async function verificationState(log: AuditLog, location: KeyLocation) {
     checkpoint: signed instanceof Fault ? null : signed,
     /** Why the log is no longer being signed. */
     unsigned: signed instanceof Fault ? signed.message : null,
+    hasKey: !lacksSigningKey(location),
     isRunning: running.has(log),
     last: event?.at ? { ...(event.data as unknown as Verdict), at: event.at, by: event.actor?.name ?? '' } : null,
   };

@@ -7,7 +7,7 @@ import { Fault } from '../audit/fault';
 import type { AuditLog } from '../audit/log';
 import { purgedBefore } from '../audit/purge';
 import { lastSeq } from '../audit/rows';
-import { type KeyLocation, readPublicKey, signingKeyFile } from '../audit/signing-key';
+import { findPublicKey, type KeyLocation, lacksSigningKey, signingKeyFile } from '../audit/signing-key';
 import { counted, restoreNote, type Verdict, verdictOf } from '../audit/verdict';
 import type { Anchors } from '../audit/verify-file';
 import { checkedEvents } from './verify-rows';
@@ -15,10 +15,14 @@ import { checkedEvents } from './verify-rows';
 /** Checks the chain, the checkpoints, the calls and the attachments. It writes nothing, and others may go on writing. */
 export function verifyDatabase(log: AuditLog, location: KeyLocation, anchors: Anchors = {}): Promise<Verdict> {
   return verdictOf(async (notes) => {
-    const keyFile = signingKeyFile(location);
-    const key = anchors.key ?? (existsSync(keyFile) ? await readPublicKey(keyFile) : undefined);
+    const key = anchors.key ?? (await findPublicKey(location));
+    const isSignedElsewhere = lacksSigningKey(location);
+    if (isSignedElsewhere && !anchors.key)
+      notes.push('This host has no signing key, so the key came from the database. Name it with --key to be sure.');
     if (!key && existsSync(checkpointFolder(location.data)))
-      throw new Fault(`The signing key ${keyFile} is missing. Put it back, or name its public half with --key.`);
+      throw new Fault(
+        `The signing key ${signingKeyFile(location)} is missing. Put it back, or name its public half with --key.`,
+      );
     const statements = [
       ...(key ? await standingStatements(log.queries, location.data, key) : []),
       ...(anchors.checkpoints ?? []).map((checkpoint) => believed(checkpoint, key)),
@@ -35,7 +39,7 @@ export function verifyDatabase(log: AuditLog, location: KeyLocation, anchors: An
       await checkAttachments(log.queries, events, changed);
     }
     if (changed) throw new Fault(`The attachment ${changed} does not match its hash.`);
-    if (key && size > 0 && statements.length === 0)
+    if (key && !isSignedElsewhere && size > 0 && statements.length === 0)
       throw new Fault(
         `No checkpoint covers events 1 to ${size}: ${checkpointFolder(location.data)} is empty. Name one with --checkpoint.`,
         1,

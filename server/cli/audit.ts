@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { readGivenCheckpoints } from '../audit/given-checkpoints';
 import type { AuditLog } from '../audit/log';
-import { loadSigningKey, publicPem, readPublicKey } from '../audit/signing-key';
+import { loadPublicKey, publicPem, readPublicKey } from '../audit/signing-key';
 import { verifyFile } from '../audit/verify-file';
 import { callFilterSchema } from '../calls/lookup/filter';
 import { exportAudit, formatSchema } from '../calls/reports/export';
@@ -26,7 +26,12 @@ async function withExistingLog<Result>(work: (log: AuditLog, settings: StorageSe
 command
   .command('key')
   .description('Print the public key that signs the log, as PEM')
-  .action(async () => print(publicPem(await loadSigningKey(readSettings(command, storageSchema))).trim()));
+  .action(async () => {
+    const settings = readSettings(command, storageSchema);
+    // Opening a shared database tells a host without the key which one the others use.
+    if (settings.databaseUrl) await withLog(command, async () => {});
+    print(publicPem(await loadPublicKey(settings)).trim());
+  });
 
 const exportSchema = callFilterSchema.extend({ format: formatSchema });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { eventTypes, listEvents } from '../../audit/event-list';
-import { loadSigningKey, publicPem } from '../../audit/signing-key';
+import { loadPublicKey, publicPem } from '../../audit/signing-key';
 import { actorOf } from '../../auth/principal';
 import { CallIndex } from '../../calls/lookup/call-index';
 import { chartsOf } from '../../calls/lookup/charts';
@@ -39,7 +39,7 @@ export const auditRouter = router({
   key: auditorProcedure
     .meta({ rest: { method: 'GET', path: '/audit/key', summary: 'Read the public key that signs the log' } })
     .output(z.object({ pem: z.string() }))
-    .query(async ({ ctx }) => ({ pem: publicPem(await loadSigningKey(ctx.services.settings)) })),
+    .query(async ({ ctx }) => ({ pem: publicPem(await loadPublicKey(ctx.services.settings)) })),
 
   verify: auditorProcedure
     .meta({ rest: { method: 'POST', path: '/audit/verify', summary: 'Verify the log and record the verdict' } })
@@ -70,13 +70,8 @@ export const auditRouter = router({
     .query(({ ctx, input }) => listEvents(ctx.services.log, input)),
 
   charts: auditorProcedure
-    .input(
-      callFilterSchema
-        .omit({ q: true })
-        .extend({ utcOffset: z.number().min(-900).max(900).default(0) })
-        .prefault({}),
-    )
-    .query(({ ctx, input: { utcOffset, ...filter } }) => chartsOf(ctx.services.log.database, filter, utcOffset)),
+    .input(callFilterSchema.omit({ q: true }).prefault({}))
+    .query(({ ctx, input }) => chartsOf(ctx.services.log.database, input)),
 
   choices: auditorProcedure.query(async ({ ctx: { services } }) => ({
     ...(await CallIndex.of(services.log.database)).choices(),

@@ -11,16 +11,15 @@ const WAIT_LIMITS = [10 * SECOND, 30 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, 
 /** Weeks are counted from here, so that they start on a Monday. */
 const FIRST_MONDAY = 4 * DAY;
 
-/** Calls by time and status, and how long people took to decide. `utcOffset`, in minutes east, says where days start. */
-export async function chartsOf(database: Database, filter: Omit<CallFilter, 'q'>, utcOffset = 0) {
+/** Calls by time and status, and how long people took to decide. Days are those of UTC. */
+export async function chartsOf(database: Database, filter: Omit<CallFilter, 'q'>) {
   const { segments } = await CallIndex.of(database);
   const conditions = conditionsOf(filter);
   const now = Date.now();
   const last = Math.min(conditions.to, Math.max(now, ...segments.map(({ latest }) => latest)));
   const first = Math.min(last, Math.max(conditions.from, Math.min(now, ...segments.map(({ earliest }) => earliest))));
   const step = STEPS.find((each) => last - first < each * MAX_BARS) ?? Math.ceil((last - first) / MAX_BARS / DAY) * DAY;
-  const origin = FIRST_MONDAY - utcOffset * MINUTE;
-  const start = origin + Math.floor((Math.min(first, last - (MIN_BARS - 1) * step) - origin) / step) * step;
+  const start = FIRST_MONDAY + Math.floor((Math.min(first, last - (MIN_BARS - 1) * step) - FIRST_MONDAY) / step) * step;
   const bars = Math.floor((last - start) / step) + 1;
 
   const counts = new Uint32Array(bars * STATUSES.length);

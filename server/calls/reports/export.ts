@@ -6,7 +6,13 @@ import { CsvDigest, sealCell } from '../../audit/csv-seal';
 import { exportLog, lineOf } from '../../audit/export';
 import { asFault, type Fault } from '../../audit/fault';
 import type { AuditLog } from '../../audit/log';
-import { type KeyLocation, loadSigningKey } from '../../audit/signing-key';
+import {
+  KeyElsewhere,
+  type KeyLocation,
+  lacksSigningKey,
+  loadSigningKey,
+  signingKeyFile,
+} from '../../audit/signing-key';
 import { type Report, signStatement } from '../../audit/statement';
 import { type CallFilter, isWithin, matches } from '../lookup/filter';
 import { type CheckedEvent, checkedEvents } from '../verify-rows';
@@ -50,7 +56,8 @@ function csv(): Format {
     write: (selected) => digest.add(csvRows(callsOpenedBy(selected))),
     digest: () => digest.finish(),
     signed: (report) => `${report.calls > 0 ? sealCell(report) : ''}\r\n`,
-    unsigned: () => '\r\nINCOMPLETE AND UNSIGNED: the audit log fails verification\r\n',
+    unsigned: (fault) =>
+      fault instanceof KeyElsewhere ? '\r\n' : '\r\nINCOMPLETE AND UNSIGNED: the audit log fails verification\r\n',
   };
 }
 
@@ -75,20 +82,21 @@ async function* exportReport(
   const isByTimeOnly = Object.keys(filter).every((name) => name === 'from' || name === 'to');
   const isSelected = ({ event, call }: CheckedEvent) =>
     call ? matches(call, filter) : isByTimeOnly && isWithin(event.at, filter);
-  const key = await loadSigningKey(location);
   yield output.start;
   try {
-    const checkpoint = await signHead(log, location);
-    const { log: id, size, head } = checkpoint;
-    const chain = new ChainCheck([checkpoint]);
+    // A host without the key still gives the rows, and then says why they are not signed.
+    const checkpoint = lacksSigningKey(location) ? undefined : await signHead(log, location);
+    const chain = new ChainCheck(checkpoint ? [checkpoint] : []);
     let calls = 0;
-    for await (const page of checkedEvents(log.database, chain, size)) {
+    for await (const page of checkedEvents(log.database, chain, checkpoint?.size ?? log.head.seq)) {
       const selected = page.filter(isSelected);
       calls += callsOpenedBy(selected).length;
       yield output.write(selected);
     }
+    if (!checkpoint) throw new KeyElsewhere(signingKeyFile(location));
+    const { log: id, size, head } = checkpoint;
     const claim = { type: 'report', log: id, size, head, format, filter, calls, digest: output.digest() } as const;
-    yield output.signed(signStatement(key, claim));
+    yield output.signed(signStatement(await loadSigningKey(location), claim));
   } catch (error) {
     const fault = asFault(error);
     yield output.unsigned(fault);
