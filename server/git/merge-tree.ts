@@ -1,3 +1,4 @@
+import { ToolError } from '../errors';
 import { splitNul } from './paths';
 import type { Repository } from './repository';
 import { GitFailure } from './runner';
@@ -14,10 +15,14 @@ export interface MergeOutcome {
 /** Merges two commits without touching the index or a file. It writes objects, so give it a scratch's `repo`. */
 export async function predictMerge(repo: Repository, ours: string, theirs: string): Promise<MergeOutcome> {
   const result = await repo.git(['merge-tree', '--write-tree', '--no-messages', '-z', ours, theirs], {
-    okExitCodes: [1],
+    okExitCodes: 'any',
   });
   const [tree, ...sides] = splitNul(result.bytes);
-  if (!tree) throw new GitFailure('merge-tree', result);
+  if (!tree || result.exitCode > 1) {
+    const failure = new GitFailure('merge-tree', result);
+    const advice = 'This partial clone may lack the content to merge: git_checkout each side once to fetch it.';
+    throw repo.isPartial ? new ToolError('git-error', `${advice} ${failure.message}`) : failure;
+  }
   const conflicts: MergeOutcome['conflicts'] = new Map();
   for (const side of sides.filter(Boolean)) {
     const [mode = '', id = '', stage] = side.split(/[ \t]/, 3);

@@ -45,7 +45,7 @@ export const gitAdd = defineTool({
         });
         return {
           summary: changed.length ? `Stage ${nameOrCount(changed)}` : 'Stage nothing: these paths have no changes',
-          command: commandOf('add', '--', ...paths),
+          command: commandOf('add', '--', paths),
           effects: fileEffects('index', changed.length),
           warnings: [...warnings, ...contentNotes(section.files)],
           branch: branch ?? undefined,

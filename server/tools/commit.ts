@@ -8,7 +8,6 @@ import { readHead, readRef, updateRef } from '../git/refs';
 import { Scratch } from '../git/staging/scratch';
 import { hashOf } from '../json';
 import { maskSpans } from '../redact';
-import { fileChanges } from './evidence/changes';
 import { loadSecretFinder } from './evidence/secrets';
 import { secretWarnings } from './evidence/warnings';
 import { defineTool, skippedHooksField } from './tool';
@@ -16,6 +15,7 @@ import { namedContent, stagedContent } from './writing/commit-content';
 import { contentNotes } from './writing/content-notes';
 import { pathSchema } from './writing/given-paths';
 import { undoable } from './writing/undoable';
+import { treeDiff } from './writing/version-diff';
 import { commandOf, count, fileEffects, headName, notes, otherEffects, refEffects } from './writing/wording';
 
 const AUTHOR = /^([^<>\p{Cc}]+)<([^<>\p{Cc}]*)>\s*$/u;
@@ -85,7 +85,7 @@ export const gitCommit = defineTool({
       footprint: { refs: [ref], index: restaged, mergeState: true },
       async describe() {
         const query = { title: 'Changes to commit', from: head.commit, to: tree };
-        const { section, warnings } = await fileChanges({ ...context, repo: scratch.repo }, query);
+        const { section, warnings } = await treeDiff({ ...context, repo: scratch.repo }, query);
         const secrets = (await loadSecretFinder())(message, '');
         const subject = subjectOf(maskSpans(message, secrets));
         return {
@@ -97,7 +97,7 @@ export const gitCommit = defineTool({
             params.author && `--author=${params.author}`,
             sign && '-S',
             files.length > 0 && '--',
-            ...files,
+            files,
           ),
           effects: [
             ...refEffects(ref, head.commit, undefined),

@@ -11,7 +11,6 @@ import { type Revision, resolveRevision } from '../git/revisions';
 import { GitFailure } from '../git/runner';
 import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
-import { fileChanges } from './evidence/changes';
 import { commitList } from './evidence/commits';
 import { defineTool, skippedHooksField } from './tool';
 import {
@@ -22,6 +21,7 @@ import {
   withConflicts,
 } from './writing/merging';
 import { undoable } from './writing/undoable';
+import { treeDiff } from './writing/version-diff';
 import { commandOf, count, fileEffects, headName, otherEffects, refEffects } from './writing/wording';
 
 type Way = 'nothing' | 'fast-forward' | 'commit' | 'conflict';
@@ -132,7 +132,7 @@ export const gitMerge = defineTool({
         const range = [theirs.commit, ...(head.commit ? [`^${head.commit}`] : [])];
         const [commits, diff] = await Promise.all([
           commitList(context, { title: 'Commits to merge', range }),
-          fileChanges({ ...context, repo: scratch.repo }, { title: 'Changes', from: head.commit, to: tree }),
+          treeDiff({ ...context, repo: scratch.repo }, { title: 'Changes', from: head.commit, to: tree }),
         ]);
         const how = {
           nothing: 'already up to date',
@@ -158,6 +158,8 @@ export const gitMerge = defineTool({
       },
       async write() {
         const signer = withIdentity(repo, context.agentName);
+        // Here, since `git merge` would check the merge commit that it is handed.
+        if (repo.config.getBoolean('merge.verifySignatures')) await repo.git(['verify-commit', theirs.commit]);
         if (way === 'conflict') return leaveConflicts(signer.git);
         if (way === 'commit') await scratch.publish();
         // The commit is made from the tree that was shown, and the branch then moves forward to it.

@@ -7,16 +7,16 @@ import { type Head, readHead, readRef, updateRef } from '../git/refs';
 import { resolveRevision } from '../git/revisions';
 import { savedScope } from '../git/snapshots';
 import { IndexDraft } from '../git/staging/index-draft';
-import { applyOverwrite, filesMatchIndex, overwriteWith } from '../git/staging/overwrite';
+import { applyOverwrite, filesMatch, overwriteWith } from '../git/staging/overwrite';
 import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
 import { strandedCommits } from '../git/stranded';
-import { fileChanges } from './evidence/changes';
 import { defineTool, type ToolContext } from './tool';
 import { entriesPrint, fingerprint, indexMatches } from './writing/fingerprint';
 import { describeStranded, findLostWork } from './writing/lost-work';
 import { refuseDuringOperation } from './writing/merging';
 import { undoable } from './writing/undoable';
+import { treeDiff } from './writing/version-diff';
 import { commandOf, fileEffects, headName, otherEffects, refEffects } from './writing/wording';
 
 const modeSchema = z.enum(['soft', 'mixed', 'hard']);
@@ -115,7 +115,7 @@ export const gitReset = defineTool({
         const [lost, left, diff] = await Promise.all([
           content?.lost.describe(),
           describeStranded(context, stranded),
-          from === to ? undefined : fileChanges(context, { title: 'From the old commit to the new', from, to }),
+          from === to ? undefined : treeDiff(context, { title: 'From the old commit to the new', from, to }),
         ]);
         return {
           summary: `Reset ${headName(head)} to ${given} (${mode})`,
@@ -153,7 +153,7 @@ export const gitReset = defineTool({
     }
     const isDone =
       (!index || (await indexMatches(context, saved?.index, index))) &&
-      (await filesMatchIndex(context, saved?.files ?? [])) &&
+      (await filesMatch(context, saved?.files ?? [])) &&
       !commitsIn(context.repo, 'MERGE_HEAD').length;
     if (!isDone)
       return { found: `${ref} is at ${shortId(to)}, but the index or files are not as planned: see git_status.` };

@@ -5,7 +5,7 @@ import { readHead } from '../git/refs';
 import { resolveRevision } from '../git/revisions';
 import { savedScope } from '../git/snapshots';
 import { IndexDraft, refreshIndex } from '../git/staging/index-draft';
-import { applyOverwrite, filesMatchIndex, overwriteWith } from '../git/staging/overwrite';
+import { applyOverwrite, filesMatch, overwriteWith } from '../git/staging/overwrite';
 import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
 import { selectFiles } from '../git/staging/select-files';
@@ -137,7 +137,7 @@ export const gitRestore = defineTool({
             staged && '--staged',
             params.source && `--source=${params.source}`,
             '--',
-            ...paths,
+            paths,
           ),
           effects: fileEffects(staged ? 'index' : 'worktree', changed.length),
           warnings,
@@ -156,9 +156,10 @@ export const gitRestore = defineTool({
 
   async inspect({ staged, total, restored }, context, params) {
     const saved = savedScope(context);
+    const source = params.source ? await resolveRevision(context.repo, params.source) : undefined;
     const isDone = staged
       ? await indexMatches(context, saved?.index, restored)
-      : saved && !params.source && (await filesMatchIndex(context, saved.files));
+      : saved && (await filesMatch(context, saved.files, source?.commit));
     if (isDone) return { found: 'The files were restored.', result: success(params, total) };
     return { found: 'The files may be only partly restored: see git_status.' };
   },

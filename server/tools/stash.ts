@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { savedScope } from '../git/snapshots';
-import { filesMatchIndex } from '../git/staging/overwrite';
+import { filesMatch } from '../git/staging/overwrite';
 import { listStash } from '../git/stash';
 import { type Draft, defineTool } from './tool';
 import { POPPED, planPop } from './writing/stash-pop';
@@ -41,7 +41,7 @@ export const gitStash = defineTool({
     }
     const [newest] = await context.repo.lookUp(entries.slice(0, 1).map(({ commit }) => `${commit}^{tree}`));
     if (newest?.id !== facts.trees.files) return { found: 'Nothing was stashed, and the files are as they were.' };
-    if (saved && (await filesMatchIndex(context, saved.files)))
+    if (saved && (await filesMatch(context, saved.files)))
       return { found: 'The changes were stashed.', result: { message: STASHED } };
     return { found: 'The changes are in the stash, but some are still in the working tree too.' };
   },

@@ -28,15 +28,21 @@ describe('undo', () => {
     await roundTrip(box, repo.path, ...HARD);
   });
 
-  test('brings back stranded commits and staged content after git gc', async () => {
-    const repo = box.repository('echo staged >f; git add f; echo MINE >f');
-    const before = stateOf(box, repo.path);
-    const calls = [await run(box, repo.path, ['git_branch_delete', { name: 'feat' }]), await run(box, repo.path, HARD)];
-    repo.sh(`${COLLECT_GARBAGE}; ! git cat-file -e ${before.refs['refs/heads/main']}`);
-    for (const call of calls) await box.call('undo', call, repo.path);
-    expect(stateOf(box, repo.path)).toEqual(before);
-    expect(repo.sh('git fsck --strict; git show :f feat:new')).toBe('staged\nnew');
-  });
+  test.each([':', 'git gc -q'])(
+    'brings back stranded commits and staged content after git gc (first: %s)',
+    async (first) => {
+      const repo = box.repository(`echo staged >f; git add f; echo MINE >f; ${first}`);
+      const before = stateOf(box, repo.path);
+      const calls = [
+        await run(box, repo.path, ['git_branch_delete', { name: 'feat' }]),
+        await run(box, repo.path, HARD),
+      ];
+      repo.sh(`${COLLECT_GARBAGE}; ! git cat-file -e ${before.refs['refs/heads/main']}`);
+      for (const call of calls) await box.call('undo', call, repo.path);
+      expect(stateOf(box, repo.path)).toEqual(before);
+      expect(repo.sh('git fsck --strict; git show :f feat:new')).toBe('staged\nnew');
+    },
+  );
 
   test('previews the files and commits that come back', async () => {
     const repo = box.repository('echo MINE >f');

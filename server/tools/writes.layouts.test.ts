@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { afterAll, describe, expect, test } from 'vitest';
 import { createSandbox, type Sandbox } from '../git/testing/sandbox';
-import { roundTrip } from './testing/repository-state';
+import { objectFiles, roundTrip } from './testing/repository-state';
 
 const box = await createSandbox({ shared: true });
 afterAll(box.close);
@@ -20,6 +20,7 @@ const DAY_OF_WORK: [string, string, object][] = [
   [':', 'git_commit', { message: 'named', files: ['n'] }],
   [':', 'git_merge', { branch: 'feat' }],
   [':', 'git_branch_delete', { name: 'feat' }],
+  [':', 'git_restore', { paths: ['g'], source: 'v1' }],
   ['echo MINE >g', 'git_restore', { paths: ['g'] }],
   ['echo MINE >g', 'git_reset', { mode: 'hard', ref: 'HEAD~3' }],
 ];
@@ -72,6 +73,22 @@ describe('each write and its undo', () => {
     expect(repo.sh('git rev-parse :sub')).toBe(repo.sh('git -C sub rev-parse HEAD'));
     await roundTrip(own, repo.path, 'git_reset', { mode: 'hard', ref: 'v1' });
     expect(repo.sh('cat sub/file')).toBe('MINE');
+  });
+
+  test.each([
+    ['git_reset', { mode: 'hard', ref: 'origin/feat' }],
+    ['git_merge', { branch: 'origin/feat' }],
+    ['git_restore', { paths: ['f'], source: 'origin/feat' }],
+  ])('fetch what a partial clone lacks only after approval: %s', async (tool, params) => {
+    const origin = box.repository(
+      'git config uploadpack.allowFilter true; git clone -q --filter=blob:none "file://$PWD" "$PWD-clone"',
+    );
+    const top = `${origin.path}-clone`;
+    const objects = objectFiles(top);
+    await box.plan(tool as any, params, top);
+    expect(objectFiles(top)).toEqual(objects);
+    await roundTrip(box, top, tool, params);
+    expect(box.sh('cat f', top)).toBe('feat');
   });
 
   test('keep files outside a sparse checkout off the disk', async () => {

@@ -127,12 +127,18 @@ test('planning changes nothing, the stated effects are the real ones, and undo r
       expect(stateOf(box, top)).toEqual(before);
       expect(objectFiles(top)).toEqual(objects);
       if (!planned) continue;
-      const conflicts = await planned.run().then(
-        () => false,
-        (error) => error.code === 'merge-conflict' || Promise.reject(error),
+      const failure = await planned.run().then(
+        () => undefined,
+        (error) => error,
       );
-      expect(conflicts).toBe(planned.plan.warnings.some(({ code }) => code === 'conflicts'));
       const after = stateOf(box, top);
+      // Where a file and a folder swap places, `git switch` can be more careful than it need be.
+      if (tool === 'git_checkout' && /would be removed by checkout/.test(failure?.message)) {
+        expect(after).toEqual(before);
+        continue;
+      }
+      if (planned.plan.warnings.some(({ code }) => code === 'conflicts')) expect(failure?.code).toBe('merge-conflict');
+      else if (failure) throw failure;
       expectEffects(planned.plan, before, after);
       ran.add(tool);
       done.push({ callId: planned.callId, before, after });

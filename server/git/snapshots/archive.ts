@@ -24,6 +24,8 @@ export interface Manifest {
   offsets: Map<string, number>;
   /** A git pack of the objects that would otherwise be left to `git gc`. */
   pack?: Span;
+  /** More such objects by their ids, each as git stores a loose one. */
+  objects: [id: string, span: Span][];
 }
 
 export const undoFolder = (dataDir: string): string => path.join(dataDir, 'undo');
@@ -47,11 +49,13 @@ export class ArchiveWriter {
     this.fd = fs.openSync(archivePath(dataDir, callId), 'w', 0o600);
   }
 
-  append(chunk: Buffer): void {
+  append(chunk: Buffer): Span {
+    const start = this.position;
     for (let done = 0; done < chunk.length; ) {
       done += fs.writeSync(this.fd, chunk, done, chunk.length - done, this.position + done);
     }
     this.position += chunk.length;
+    return { start, size: chunk.length };
   }
 
   /** Resolves once all is on disk. */

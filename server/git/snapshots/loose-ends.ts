@@ -1,3 +1,5 @@
+import { readWhole } from '../disk';
+import { lstat } from '../files';
 import { splitNul } from '../paths';
 import { listRefs, readHead } from '../refs';
 import type { Repository } from '../repository';
@@ -8,23 +10,32 @@ import type { Footprint } from './state';
 
 /** Up to this many paths, asking the running `cat-file` is quicker than starting a diff. */
 const FEW_PATHS = 32;
+const SMALL_OBJECT_BYTES = 64 * 1024;
 
 /** The objects that `git gc` could remove after a write. */
 export interface LooseEnds {
   /** As `pack-objects --revs` reads them. Empty if there is nothing to keep. */
   revisions: string[];
+  /** Small objects, copied as git stores them. That spares the common `git_add` a process. */
+  copies: Map<string, Buffer>;
   bytes: number;
 }
 
-/** Blobs that the index entries hold and HEAD does not. */
-async function stagedBlobs(context: ScratchContext, paths: string[]): Promise<{ id: string; size: number }[]> {
-  if (!paths.length) return [];
-  const { repo } = context;
-  const [{ entries }, head] = await Promise.all([readIndex(context), readHead(repo)]);
-  const tree = head.commit ?? repo.emptyTree;
-  let blobs = paths
-    .flatMap((path) => entries.entries(path).map((entry) => ({ path, ...entry })))
-    .filter(({ mode }) => mode !== SUBMODULE_MODE);
+interface Blob {
+  path: string;
+  id: string;
+}
+
+function smallLooseObject({ commonDir }: Repository, id: string): Buffer | undefined {
+  const file = `${commonDir}/objects/${id.slice(0, 2)}/${id.slice(2)}`;
+  const stats = lstat(file);
+  return stats?.isFile() && stats.size <= SMALL_OBJECT_BYTES ? readWhole(file)?.bytes : undefined;
+}
+
+/** Those of the index's blobs that HEAD does not hold. */
+async function uncommitted(repo: Repository, candidates: Blob[]): Promise<{ id: string; size: number }[]> {
+  const tree = (await readHead(repo)).commit ?? repo.emptyTree;
+  let blobs = candidates;
   if (blobs.length <= FEW_PATHS && blobs.every(({ path }) => /^[ -~]+$/.test(path))) {
     const committed = await repo.lookUp(blobs.map(({ path }) => `${tree}:${path}`));
     blobs = blobs.filter(({ id }, at) => id !== committed[at]?.id);
@@ -35,8 +46,26 @@ async function stagedBlobs(context: ScratchContext, paths: string[]): Promise<{ 
   return (await repo.lookUp(blobs.map(({ id }) => id))).filter((found) => found !== undefined);
 }
 
+async function stagedBlobs(context: ScratchContext, paths: string[]): Promise<LooseEnds> {
+  const entries = paths.length ? (await readIndex(context)).entries : undefined;
+  const blobs = paths
+    .flatMap((path) => entries?.entries(path).map((entry) => ({ path, ...entry })) ?? [])
+    .filter(({ mode }) => mode !== SUBMODULE_MODE);
+  const copies = new Map<string, Buffer>();
+  for (const { id } of blobs.length <= FEW_PATHS ? blobs : []) {
+    const copy = smallLooseObject(context.repo, id);
+    if (copy) copies.set(id, copy);
+  }
+  const packed = await uncommitted(
+    context.repo,
+    blobs.filter(({ id }) => !copies.has(id)),
+  );
+  const sizes = [...packed.map(({ size }) => size), ...[...copies.values()].map(({ length }) => length)];
+  return { copies, revisions: packed.map(({ id }) => id), bytes: sizes.reduce((sum, size) => sum + size, 0) };
+}
+
 /** Remote-tracking refs do not count as keeping a commit, since any fetch can prune them. */
-async function strandedHistory(repo: Repository, { stranded = [], refs = [] }: Footprint): Promise<LooseEnds> {
+async function strandedHistory(repo: Repository, { stranded = [], refs = [] }: Footprint) {
   if (stranded.every((revision) => revision.startsWith('^'))) return { revisions: [], bytes: 0 };
   const keepers = (await listRefs(repo, 'refs/heads', 'refs/tags')).filter(({ ref }) => !refs.includes(ref));
   const revisions = [...stranded, ...keepers.map(({ id }) => `^${id}`)];
@@ -52,8 +81,9 @@ export async function findLooseEnds(context: ScratchContext, footprint: Footprin
     strandedHistory(context.repo, footprint),
   ]);
   return {
-    revisions: [...blobs.map(({ id }) => id), ...history.revisions],
-    bytes: blobs.reduce((sum, { size }) => sum + size, history.bytes),
+    copies: blobs.copies,
+    revisions: [...blobs.revisions, ...history.revisions],
+    bytes: blobs.bytes + history.bytes,
   };
 }
 

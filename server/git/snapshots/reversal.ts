@@ -36,7 +36,8 @@ export function tipsIn(state: State, { scope, switchesHead }: Pick<Reversal, 'sc
   return [...new Set([...tips, switchesHead ? state.head.commit : null])].filter((tip) => typeof tip === 'string');
 }
 
-async function unpackSavedObjects(scratch: Scratch, { pack, read }: Archive): Promise<void> {
+async function unpackSavedObjects(scratch: Scratch, { pack, objects, read }: Archive): Promise<void> {
+  for (const [id, span] of objects) scratch.storeObject(id, Buffer.concat([...read(span)]));
   if (!pack) return;
   const idBytes = scratch.repo.zeroId.length / 2;
   const [checksum] = read({ start: pack.start + pack.size - idBytes, size: idBytes });

@@ -1,6 +1,7 @@
 import { messageOf, ToolError } from '../../errors';
 import { Disk } from '../disk';
 import { paced } from '../pace';
+import { ChangedMeanwhile } from '../staging/index-draft';
 import { ArchiveWriter, appendAfter, openArchive, removeArchive, type Span } from './archive';
 import { capture, scopeFor } from './capture';
 import { findLooseEnds, type LooseEnds, packLooseEnds } from './loose-ends';
@@ -54,7 +55,8 @@ async function save(context: UndoContext, { scope, looseEnds }: Survey): Promise
       await packLooseEnds(context.repo, looseEnds, (chunk) => archive.append(chunk));
       pack = { start, size: archive.position - start };
     }
-    await archive.seal({ top: context.repo.top, before, offsets, pack });
+    const objects = [...looseEnds.copies].map(([id, bytes]): [string, Span] => [id, archive.append(bytes)]);
+    await archive.seal({ top: context.repo.top, before, offsets, pack, objects });
     return before;
   } catch (error) {
     removeArchive(context.dataDir, context.callId);
@@ -87,13 +89,15 @@ export async function withUndo<Result>(
   const before = await save(context, found).catch((error) => {
     throw new ToolError('git-error', `Nothing was changed, because undo data could not be saved: ${messageOf(error)}`);
   });
-  let succeeded = false;
   try {
     const result = await write(before);
-    succeeded = true;
+    await recordAfter(context, before, true);
     return result;
-  } finally {
-    await recordAfter(context, before, succeeded);
+  } catch (error) {
+    // What differs then is somebody else's doing, and no undo of this call may take it back.
+    if (error instanceof ChangedMeanwhile) removeArchive(context.dataDir, context.callId);
+    else await recordAfter(context, before, false);
+    throw error;
   }
 }
 

@@ -60,8 +60,17 @@ export class IndexDraft {
   }
 
   /** Makes every entry that of the commit, and keeps to a sparse checkout's patterns. */
-  async resetTo(commit: string | null): Promise<void> {
-    await this.repo.git(['reset', '--quiet', '--refresh', commit ?? this.repo.emptyTree, '--', '.']);
+  async resetTo(commit: string): Promise<void> {
+    if (this.repo.isPartial) {
+      // `git reset` would fetch the blob of each entry that it changes. It is left the new ones, which need the patterns.
+      const before = this.read();
+      await this.repo.git(['read-tree', '--reset', '-i', commit]);
+      await this.update(
+        ['--force-remove'],
+        before.differences(this.read()).filter((file) => !before.has(file)),
+      );
+    }
+    await this.repo.git(['reset', '--quiet', '--refresh', commit, '--', '.']);
   }
 
   /** An empty list of entries removes the path. */

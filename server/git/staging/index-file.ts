@@ -16,6 +16,7 @@ export interface IndexEntry extends Version {
 }
 
 const HEADER_BYTES = 12;
+const MAX_NAME_BYTES = 4096;
 const MODE_AT = 24;
 const ID_AT = 40;
 const HAS_MORE_FLAGS = 0x4000;
@@ -107,7 +108,7 @@ export class IndexFile {
       prefix = previous.slice(0, previous.length - dropped);
     }
     const nameEnd = bytes.indexOf(0, nameAt);
-    if (nameEnd < 0) throw new RangeError('cut short');
+    if (nameEnd < 0 || prefix.length > MAX_NAME_BYTES) throw new RangeError('a name is cut short or too long');
     this.names.push(prefix + bytes.toString('latin1', nameAt, nameEnd));
     this.offsets.push(start);
     return version === 4 ? nameEnd + 1 : start + ((nameEnd - start + 8) & ~7);

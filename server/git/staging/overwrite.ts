@@ -45,6 +45,8 @@ async function stampsOf(repo: Repository, paths: string[]) {
 
 /** `written` come from the target; `gone` are no longer in it. */
 async function planOverwrite(repo: Repository, written: string[], gone: string[]): Promise<Overwrite> {
+  const invalid = written.filter((path) => !Disk.allows(path));
+  if (invalid.length) throw new ToolError('git-error', `Not a valid path in a repository: ${listPaths(invalid)}.`);
   const disk = new Disk(repo);
   const removed = gone.filter((path) => disk.stat(path)?.isDirectory() === false);
   const paths = [...written, ...removed];
@@ -98,13 +100,12 @@ export async function applyOverwrite(source: Repository, { written, removed }: O
   }
 }
 
-/** Whether each path is on disk as the index has it, or is absent from both. Folders are passed over. */
-export async function filesMatchIndex(context: ScratchContext, paths: string[]): Promise<boolean> {
+/** Whether each path is on disk as `commit`, or else the index, has it, or is absent from both. Folders are passed over. */
+export async function filesMatch(context: ScratchContext, paths: string[], commit?: string): Promise<boolean> {
   if (!paths.length) return true;
-  const index = await readIndex(context);
-  const draft = new IndexDraft(new Scratch(context), index);
-  await refreshIndex(draft.repo);
-  const edited = new Set(await editedFiles(draft.repo));
+  const draft = new IndexDraft(new Scratch(context), await readIndex(context));
+  await (commit ? draft.resetTo(commit) : refreshIndex(draft.repo));
+  const [entries, edited] = [draft.read(), new Set(await editedFiles(draft.repo))];
   const disk = new Disk(context.repo);
-  return paths.every((path) => (index.entries.has(path) ? !edited.has(path) : disk.isFolder(path) || !disk.stat(path)));
+  return paths.every((path) => (entries.has(path) ? !edited.has(path) : disk.isFolder(path) || !disk.stat(path)));
 }

@@ -6,6 +6,9 @@ import type { Repository } from '../repository';
 import { IndexFile } from './index-file';
 import { type ScratchContext, withSettings } from './scratch';
 
+/** Some five million files. */
+const MAX_INDEX_BYTES = 512 * 1024 * 1024;
+
 export interface LoadedIndex {
   entries: IndexFile;
   /** Undefined when there is no index file yet. */
@@ -31,11 +34,11 @@ export function writeIndex(target: string | number, { bytes, stats }: NonNullabl
 
 export function loadIndex(repo: Repository, location: string, known?: LoadedIndex): LoadedIndex {
   try {
-    const file = readWhole(location);
+    const file = readWhole(location, MAX_INDEX_BYTES);
     if (file && known?.file?.bytes.equals(file.bytes)) return { file, entries: known.entries };
     return { file, entries: new IndexFile(file?.bytes ?? Buffer.alloc(0), repo.zeroId.length / 2) };
   } catch (error) {
-    throw new ToolError('git-error', `The repository's index cannot be read: ${messageOf(error)}.`);
+    throw new ToolError('git-error', `The repository's index cannot be read: ${messageOf(error)}`);
   }
 }
 

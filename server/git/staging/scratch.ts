@@ -4,7 +4,7 @@ import path from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { systemErrorCode } from '../../errors';
 import { paced } from '../pace';
-import { joinNul } from '../paths';
+import { encodePath } from '../paths';
 import type { Repository } from '../repository';
 import type { Version } from './index-file';
 
@@ -75,21 +75,25 @@ export class Scratch {
     const id = createHash(this.repo.zeroId.length === 40 ? 'sha1' : 'sha256')
       .update(object)
       .digest('hex');
-    fs.mkdirSync(path.join(this.folder, id.slice(0, 2)), { recursive: true });
-    const file = path.join(this.folder, id.slice(0, 2), id.slice(2));
-    if (!fs.existsSync(file)) fs.writeFileSync(file, deflateSync(object, { level: 1 }));
+    this.storeObject(id, deflateSync(object, { level: 1 }));
     return id;
+  }
+
+  storeObject(id: string, deflated: Buffer): void {
+    const file = path.join(this.folder, id.slice(0, 2), id.slice(2));
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    if (!fs.existsSync(file)) fs.writeFileSync(file, deflated, { mode: 0o444 });
   }
 
   /** One flat tree whose names are whole paths. Git can diff it, but it must never be published. */
   listAsTree(paths: string[], versionOf: (path: string) => Version | undefined): string {
     const rows = paths.flatMap((file) => {
       const version = versionOf(file);
-      return version ? [{ name: joinNul([file]).toString('latin1'), ...version }] : [];
+      return version ? [{ name: encodePath(file).toString('latin1'), ...version }] : [];
     });
     const content = rows
       .sort((a, b) => (a.name < b.name ? -1 : 1))
-      .map(({ mode, name, id }) => `${mode} ${name}${Buffer.from(id, 'hex').toString('latin1')}`);
+      .map(({ mode, name, id }) => `${mode} ${name}\0${Buffer.from(id, 'hex').toString('latin1')}`);
     return this.writeObject('tree', Buffer.from(content.join(''), 'latin1'));
   }
 

@@ -27,7 +27,8 @@ export function undoable<Facts, Result>(context: ToolContext, draft: Write<Facts
     },
     run: (control) =>
       withUndo(context, footprint, (saved) => draft.write(control, saved)).catch((error) => {
-        throw error instanceof ChangedMeanwhile ? new PlanOutdated(`${error.message} changed`) : error;
+        if (!(error instanceof ChangedMeanwhile)) throw error;
+        throw new PlanOutdated(`Something else changed ${error.message} just then, so nothing was done. Ask again.`);
       }),
   };
 }

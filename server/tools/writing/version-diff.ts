@@ -1,11 +1,18 @@
+import { GitFailure } from '../../git/runner';
 import type { Version } from '../../git/staging/index-file';
 import type { Scratch } from '../../git/staging/scratch';
 import { ignoredAmong } from '../../git/staging/select-files';
-import { type Changes, fileChanges } from '../evidence/changes';
+import { treeChanges } from '../../git/tree-changes';
+import { type ChangeQuery, type Changes, type EvidenceContext, fileChanges } from '../evidence/changes';
 import type { FileChange } from '../plan';
 import type { ToolContext } from '../tool';
 
 const MAX_LISTED_WITHOUT_PATCH = 10_000;
+
+const noChanges = ({ title, lost }: Pick<ChangeQuery, 'title' | 'lost'>): Changes => ({
+  section: { kind: 'files', title, lost, total: 0, files: [] },
+  warnings: [],
+});
 
 export type VersionOf = (path: string) => Version | undefined;
 
@@ -17,14 +24,30 @@ interface Query {
   to: VersionOf;
 }
 
+/** In a partial clone some content is still on the remote, which a plan may not ask. The files are then only named. */
+export async function treeDiff(context: EvidenceContext, query: ChangeQuery): Promise<Changes> {
+  const { repo } = context;
+  try {
+    return await fileChanges(context, query);
+  } catch (error) {
+    if (!repo.isPartial || !(error instanceof GitFailure)) throw error;
+    const changes = await treeChanges(repo, query.from, query.to ?? repo.emptyTree);
+    const named = changes.map(({ path, status }) => ({ path, status: statusBetween(status !== 'A', status !== 'D') }));
+    const message = 'This partial clone lacks some of the content, so it was neither shown nor scanned for secrets.';
+    return {
+      section: listAlso(noChanges(query), named),
+      warnings: [{ level: 'danger', code: 'scan-incomplete', message }],
+    };
+  }
+}
+
 /** The diff between any two versions of each path. Their blobs must be in `scratch` or below it. */
 export function versionDiff({ limits }: ToolContext, scratch: Scratch, query: Query): Promise<Changes> {
   const { title, lost, paths } = query;
-  if (!paths.length)
-    return Promise.resolve({ section: { kind: 'files', title, lost, total: 0, files: [] }, warnings: [] });
+  if (!paths.length) return Promise.resolve(noChanges(query));
   const display = scratch.layer();
   const [from, to] = [display.listAsTree(paths, query.from), display.listAsTree(paths, query.to)];
-  return fileChanges({ repo: display.repo, limits }, { title, lost, from, to });
+  return treeDiff({ repo: display.repo, limits }, { title, lost, from, to });
 }
 
 export const statusBetween = (from: unknown, to: unknown): FileChange['status'] =>

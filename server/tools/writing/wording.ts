@@ -14,8 +14,8 @@ export const nameOrCount = (paths: string[]): string =>
 export const headName = (head: Head): string => head.branch ?? 'the detached HEAD';
 
 /** Leaves out the options that do not apply, and the end of a long list of paths. */
-export function commandOf(...words: (string | false | undefined)[]): string {
-  const given = words.filter((word) => typeof word === 'string');
+export function commandOf(...words: (string | string[] | false | undefined)[]): string {
+  const given = words.flat().filter((word) => typeof word === 'string');
   return commandLine(...given.slice(0, MAX_COMMAND_WORDS), ...(given.length > MAX_COMMAND_WORDS ? ['...'] : []));
 }
 
