@@ -9,6 +9,8 @@ const running = new Map<number, Execution & { kind: CommandKind }>();
 const send = (reply: Reply) => new Promise<void>((sent) => process.send?.(reply, undefined, undefined, () => sent()));
 
 process.on('message', async (request: Request) => {
+  // Sent while this process was still loading, by a server that has died since.
+  if (!process.connected) return;
   const { id } = request;
   if (request.type === 'stop') return running.get(id)?.stop();
   if (request.type === 'look-up') {

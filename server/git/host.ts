@@ -4,8 +4,9 @@ import type { GitConfig } from './config';
 import { EffectiveConfig } from './effective-config';
 import { baseEnvironment, type ConfigPair } from './environment';
 import { stampOf, stat } from './files';
+import { ConfigFiles } from './guard/config-files';
 import { type CheckedConfig, ConfigGuard, type TrustedConfig } from './guard/config-guard';
-import { checkLayout, type Layout } from './guard/layout';
+import { checkLayout, checkTrackingRefs, type Layout } from './guard/layout';
 import { PrivateFolder } from './guard/private-folder';
 import { Helper } from './helper/client';
 import type { ObjectInfo, Repository } from './repository';
@@ -76,7 +77,7 @@ export class GitHost {
     // The ceiling keeps git from finding a repository above the data folder, such as one for the home folder.
     this.nowhere = { cwd: this.folder.notesDir, env: { GIT_CEILING_DIRECTORIES: this.folder.path }, overrides: [] };
     const git: Git = (args, options) => this.runner.run(this.nowhere, 'plan', args, options);
-    this.guard = new ConfigGuard(git, trustedConfig, env.HOME);
+    this.guard = new ConfigGuard(new ConfigFiles(git), trustedConfig, env.HOME);
     this.userConfig = new EffectiveConfig(git, this.runner.env);
   }
 
@@ -104,7 +105,10 @@ export class GitHost {
       isPartial: config.entries.some(({ key }) => /^(remote\..*\.promisor|extensions\.partialclone)$/.test(key)),
       emptyTree,
       zeroId: '0'.repeat(emptyTree.length),
-      git: (args, options) => folder.use(() => this.runner.run(place, progression.stage, withSafeFlags(args), options)),
+      git: async (args, options) => {
+        if (options?.network) checkTrackingRefs(layout);
+        return folder.use(() => this.runner.run(place, progression.stage, withSafeFlags(args), options));
+      },
       lookUp: async (names) => {
         if (names.length === 0) return [];
         // A running git remembers packs, alternates and where history is cut, so a change to those starts another.

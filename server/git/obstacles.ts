@@ -56,11 +56,17 @@ export async function untrackedInTheWay(
   return [...found].sort();
 }
 
+/** Status also calls a file deleted when a folder has taken its place, or a file that of its folder. */
+const isMissing = (repo: Repository, file: string) =>
+  !lstat(diskPath(repo, file)) &&
+  parentsOf(file).every((parent) => lstat(diskPath(repo, parent))?.isDirectory() ?? true);
+
 /** Git keeps an entry that already is what the target holds, and writes over a file that is merely missing. */
-function isOverwritten(local: TrackedChange, change: TreeChange): boolean {
+function isOverwritten(repo: Repository, local: TrackedChange, change: TreeChange): boolean {
   if (local.conflicted) return true;
   if (local.indexId === change.newId && local.indexMode === change.newMode) return false;
-  return local.staged !== '.' || (local.unstaged !== 'D' && local.indexMode !== SUBMODULE_MODE);
+  if (local.staged !== '.') return true;
+  return local.unstaged === 'D' ? !isMissing(repo, local.path) : local.worktreeMode !== SUBMODULE_MODE;
 }
 
 /** What stands in the way of moving the index and the working tree from one commit or tree to another. */
@@ -74,7 +80,7 @@ export async function findObstacles(repo: Repository, from: string | null, to: s
 
   const edited = status.tracked.filter((local) => {
     const change = changeAt.get(local.path);
-    if (change) return isOverwritten(local, change);
+    if (change) return isOverwritten(repo, local, change);
     // A newly staged file where the target has a folder, or in a folder where the target has a file.
     const collides = writtenFolders.has(local.path) || parentsOf(local.path).some((parent) => writtenFiles.has(parent));
     return collides && local.staged !== 'D';
@@ -96,9 +102,7 @@ export async function findObstacles(repo: Repository, from: string | null, to: s
       ? localAt.get(path)?.staged === 'D'
       : status === 'A' || isSparse || localAt.has(path) || oldMode === SUBMODULE_MODE,
   );
-  const paths = exposed.map(({ path, status, newMode }) =>
-    status === 'D' || newMode === SUBMODULE_MODE ? `${path}/` : path,
-  );
+  const paths = exposed.map(({ path, newMode }) => (newMode === SUBMODULE_MODE ? `${path}/` : path));
   return {
     changes,
     status,

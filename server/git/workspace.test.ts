@@ -10,7 +10,7 @@ for (const folder of ['ws/a/deep', 'ws/b', 'ws/data', 'ws-other', 'second'])
 const links = { 'ws/out': '../ws-other', 'ws/dangling': '../none/yet', 'ws/a/to-b': '../b', 'ws/loop': 'loop' };
 for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, `${root}/${link}`);
 
-const base = { workspaces: [`${root}/ws`, `${root}/second`], dataDir: `${root}/ws/data` };
+const base = { home: root, workspaces: [`${root}/ws`, `${root}/second`], dataDir: `${root}/ws/data` };
 const agents = {
   plain: new Workspace(base),
   rooted: new Workspace({ ...base, root: `${root}/ws/a` }),
@@ -29,6 +29,7 @@ test.each([
   ['plain', `${root}/second/x/`, 'second/x'],
   ['plain', 'a/to-b/x', 'ws/b/x'],
   ['plain', 'a/to-b/../x', 'ws/x'],
+  ['plain', '~/ws/a', 'ws/a'],
   ['plain', 'loop', 'ws/loop'],
   ['rooted', 'deep', 'ws/a/deep'],
   ['mapped', '/app/deep', 'ws/a/deep'],
@@ -39,6 +40,7 @@ test.each([
 });
 
 test.each([
+  ['plain', '~', '--workspace'],
   ['plain', '..', '--workspace'],
   ['plain', `${root}/ws-other`, '--workspace'],
   ['plain', 'out/x', '--workspace'],
@@ -59,4 +61,9 @@ test.each([
 
 test('maps a server path back', () => {
   expect(agents.mapped.toAgent(`${root}/second/x`)).toBe('/app/lib/x');
+});
+
+test('a working tree that holds the data folder is out of reach', () => {
+  agents.plain.confineTree(`${root}/ws/a`);
+  expect(() => agents.plain.confineTree(`${root}/ws`)).toThrow('data folder');
 });

@@ -13,6 +13,8 @@ export interface Confinement {
   /** Real paths. */
   workspaces: string[];
   dataDir: string;
+  /** What `~` stands for. */
+  home?: string;
   root?: string;
   maps?: PathMap[];
 }
@@ -41,6 +43,7 @@ export class Workspace {
     if (agentPath.includes('\0') || agentPath.length > MAX_PATH_LENGTH) {
       throw new ToolError('git-error', `A path has at most ${MAX_PATH_LENGTH} characters, and no NUL among them.`);
     }
+    if (/^~(\/|$)/.test(agentPath)) return realPath((this.confinement.home ?? '/') + agentPath.slice(1));
     if (path.isAbsolute(agentPath)) {
       return realPath(remap(path.resolve(agentPath), this.maps, 'agentPath', 'serverPath') ?? agentPath);
     }
@@ -57,6 +60,15 @@ export class Workspace {
     const objection = this.objection(real);
     if (objection) throw new ToolError('outside-workspace', `${subject} ${objection}`);
     return real;
+  }
+
+  /** A working tree around the data folder would let an agent commit the server's keys, and push them. */
+  confineTree(top: string): void {
+    if (!isWithin(top, this.confinement.dataDir)) return;
+    throw new ToolError(
+      'outside-workspace',
+      `${this.toAgent(top)} holds the server's data folder, which no call may reach. Ask an admin to move that with --data.`,
+    );
   }
 
   contains(real: string): boolean {

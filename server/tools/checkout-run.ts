@@ -5,14 +5,16 @@ import { readHead } from '../git/refs';
 import type { Repository } from '../git/repository';
 import { GitFailure } from '../git/runner';
 import { readStatus } from '../git/status';
-import type { TreeChange } from '../git/tree-changes';
+import { SUBMODULE_MODE, type TreeChange } from '../git/tree-changes';
 import { type Switch, staysPut } from './checkout-description';
 
 /** Those of the changed files that are not as HEAD has them. */
 export async function unwritten(repo: Repository, changes: TreeChange[]): Promise<string[]> {
-  const written = new Set(changes.filter(({ newMode }) => /^1[02]/.test(newMode)).map(({ path }) => path));
-  const { tracked } = await readStatus(repo, { untracked: 'no' });
-  return tracked.map(({ path }) => path).filter((path) => written.has(path));
+  const changed = new Set(
+    changes.filter(({ oldMode, newMode }) => ![oldMode, newMode].includes(SUBMODULE_MODE)).map(({ path }) => path),
+  );
+  const { tracked, untracked } = await readStatus(repo);
+  return [...tracked.map(({ path }) => path), ...untracked].filter((path) => changed.has(path));
 }
 
 /** Switches, checks the outcome against the plan, and returns what git said. */
@@ -40,8 +42,8 @@ export async function runSwitch(repo: Repository, { head, target, changes }: Swi
     );
   }
   // On a full disk git leaves a file cut short, complains, and exits 0.
-  const damaged = result.stderr ? await unwritten(repo, changes) : [];
-  if (/^error: unable to /m.test(result.stderr) || (damaged.length > 0 && /^(error|fatal):/m.test(result.stderr))) {
+  const damaged = /^(error|fatal):/m.test(result.stderr) ? await unwritten(repo, changes) : [];
+  if (damaged.length > 0) {
     throw new ToolError(
       'git-error',
       `HEAD moved from ${head.branch ?? head.commit}, but not all files were written (${listPaths(damaged)}). Mend the cause, then use git_restore on them. git said: ${result.stderr.trim().slice(-2000)}`,

@@ -41,7 +41,10 @@ async function refuseIfBusy(repo: Repository, head: Head, { branch }: Target): P
   const operation = operationInProgress(repo);
   if (operation && operation !== 'bisect') {
     const { tracked } = await readStatus(repo, { untracked: 'no' });
-    const files = tracked.filter(({ staged }) => staged !== '.').map(({ path }) => path);
+    const files = tracked
+      .filter(({ staged }) => staged !== '.')
+      .map(({ path }) => path)
+      .sort();
     const involving = files.length > 0 ? `, with changes to ${listPaths(files)}` : '';
     throw new ToolError('git-error', `A git ${operation} is in progress${involving}. Finish or abort it first.`);
   }

@@ -150,7 +150,12 @@ export class LocalToolbox implements Toolbox {
   }
 
   private workspaceOf(requester?: Requester): Workspace {
-    return new Workspace({ ...requester, workspaces: this.workspaces, dataDir: this.dataDir });
+    return new Workspace({
+      ...requester,
+      workspaces: this.workspaces,
+      dataDir: this.dataDir,
+      home: this.options.env.HOME,
+    });
   }
 
   private async context(request: ToolRequest, site: Site, progression: Progression, scratch: Scratch) {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatConfig, parseEntry } from '../config';
-import { failureOf, tripwire } from '../testing/programs';
+import { canRun, failureOf, tripwire } from '../testing/programs';
 import { createSandbox, sharedSandbox } from '../testing/sandbox';
 
 const box = await sharedSandbox();
@@ -78,7 +78,7 @@ test.each([
     'user.signingKey=ABCD',
     'gpg.format=ssh',
     'http.postBuffer=524288000',
-    'core.excludesFile=.gitignore-mine',
+    'core.excludesFile=~/.gitignore_global',
     'blame.ignoreRevsFile=x',
   ],
 ])('%s is ordinary', async (setting) => {
@@ -172,6 +172,21 @@ test.each([
   sh(`${set} filter.x.smudge ${filter.program}; ${FILTER_ALL}`);
   await planned.run();
   expect(filter.tripped()).toBe(false);
+});
+
+test.runIf(canRun('git-lfs'))('git-lfs runs on the checked settings too', async () => {
+  const extension = tripwire(box);
+  const { path, sh } = box.repository(
+    'git lfs install --local; git lfs track f; git add --renormalize .; git commit -qm lfs',
+  );
+  const planned = await box.plan('git_diff', {}, path);
+  sh(
+    `git config lfs.extension.x.clean ${extension.program}; git config lfs.extension.x.smudge cat; git config lfs.extension.x.priority 0; echo edit >f`,
+  );
+  expect((await planned.run()).diff).toContain('+oid sha256:');
+  expect(extension.tripped()).toBe(false);
+  sh('git diff');
+  expect(extension.tripped()).toBe(true);
 });
 
 test("a change to the server user's config is seen at once, and one to the private copy never", async () => {

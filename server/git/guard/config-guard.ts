@@ -1,20 +1,16 @@
 import path from 'node:path';
-import { LRUCache } from 'lru-cache';
 import { ToolError } from '../../errors';
 import { sha256 } from '../../json';
 import { redact } from '../../redact';
-import { type ConfigEntry, formatConfig, GitConfig, parseEntry } from '../config';
-import { absoluteFrom, readSmallFile, realPath } from '../files';
-import { splitNul } from '../paths';
-import type { Git } from '../runner';
+import { type ConfigEntry, formatConfig } from '../config';
+import { absoluteFrom, realPath } from '../files';
 import type { Workspace } from '../workspace';
-import { judge, type Verdict } from './config-keys';
+import { type ConfigFiles, EMPTY, type ParsedFile } from './config-files';
 import { type Layout, layoutAt } from './layout';
 import { submodulesOf } from './submodules';
 
 const MAX_INCLUDE_DEPTH = 10;
 const INCLUDE = /^include(if\..*)?\.path$/s;
-const FILE_VALUED = /^core\.(excludesfile|attributesfile)$/;
 const CREDENTIAL_KEY = /extraheader|cookie|passw|token|secret/i;
 /** A helper that is a shell snippet often holds the password itself. */
 const CREDENTIAL_VALUE = /passw(or)?d\s*=|authorization\s*:/i;
@@ -28,12 +24,6 @@ export interface CheckedConfig {
   mainIsBare: boolean;
 }
 
-interface ParsedFile {
-  config: GitConfig;
-  /** Those that are not dropped, in order. */
-  entries: (ConfigEntry & { verdict: Verdict })[];
-}
-
 interface Check {
   top: string;
   workspace: Workspace;
@@ -41,8 +31,6 @@ interface Check {
   /** Checked copies of included files. */
   files: Map<string, string>;
 }
-
-const EMPTY: ParsedFile = { config: new GitConfig([]), entries: [] };
 
 const valueHashOf = ({ value }: ConfigEntry) => sha256(value ?? 'true');
 
@@ -58,11 +46,8 @@ function unsafe(entry: ConfigEntry, file: string, repo: string): ToolError {
 
 /** Reads a repository's own config, and lets through only what is harmless or what an admin has trusted. */
 export class ConfigGuard {
-  /** By content, so that the verdict is on the very bytes that were read. */
-  private readonly parsed = new LRUCache<string, Promise<ParsedFile>>({ max: 1000, maxSize: 32 * 1024 * 1024 });
-
   constructor(
-    private readonly git: Git,
+    private readonly files: ConfigFiles,
     private readonly trustedConfig: TrustedConfig,
     private readonly home = '',
   ) {}
@@ -85,7 +70,7 @@ export class ConfigGuard {
 
   private async checkRepository(layout: Layout, check: Check): Promise<ConfigEntry[]> {
     const file = `${layout.commonDir}/config`;
-    const parsed = await this.parse(file);
+    const parsed = await this.files.parse(file);
     if ((parsed.config.get('extensions.refStorage') ?? 'files') !== 'files' && layout.top === check.top) {
       throw new ToolError(
         'git-error',
@@ -95,16 +80,18 @@ export class ConfigGuard {
     const entries = await this.checkFile(file, parsed, layout, check);
     if (!parsed.config.getBoolean('extensions.worktreeConfig')) return entries;
     const own = `${layout.gitDir}/config.worktree`;
-    return entries.concat(await this.checkFile(own, await this.parse(own), layout, check));
+    return entries.concat(await this.checkFile(own, await this.files.parse(own), layout, check));
   }
 
-  private async checkSubmodules(layout: Layout, check: Check): Promise<void> {
+  private async checkSubmodules(layout: Layout, check: Check, seen = new Set<string>()): Promise<void> {
     // A .gitmodules with conflict markers must not lock the repository; git is kept out of submodules in any case.
-    const gitmodules = await this.parse(`${layout.top}/.gitmodules`).catch(() => EMPTY);
+    const gitmodules = await this.files.parse(`${layout.top}/.gitmodules`).catch(() => EMPTY);
     for (const submodule of submodulesOf(layout, gitmodules.config.entries)) {
+      if (seen.has(submodule.top)) continue;
+      seen.add(submodule.top);
       check.workspace.confine(submodule.commonDir, `The git folder of the submodule ${submodule.top}`);
       await this.checkRepository(submodule, check);
-      await this.checkSubmodules(submodule, check);
+      await this.checkSubmodules(submodule, check, seen);
     }
   }
 
@@ -113,8 +100,7 @@ export class ConfigGuard {
     for (const entry of parsed.entries) {
       const { key, value } = entry;
       if (key === 'core.worktree' && this.leadsToOwnTree(value, layout)) continue;
-      const reachesOut = FILE_VALUED.test(key) && !check.workspace.contains(this.pathOf(value, layout.top));
-      if ((entry.verdict === 'unsafe' || reachesOut) && !(await check.isTrusted(entry))) {
+      if ((entry.verdict === 'unsafe' || this.readsOutside(entry, layout, check)) && !(await check.isTrusted(entry))) {
         throw unsafe(entry, file, check.top);
       }
       if (!INCLUDE.test(key)) {
@@ -124,7 +110,7 @@ export class ConfigGuard {
       // Trusting an include trusts its name. What the file holds is checked like the rest, and git reads a copy.
       if (depth === MAX_INCLUDE_DEPTH) throw new ToolError('unsafe-repo', `The includes in ${file} go in a circle.`);
       const included = this.pathOf(value, path.dirname(file));
-      const entries = await this.checkFile(included, await this.parse(included), layout, check, depth + 1);
+      const entries = await this.checkFile(included, await this.files.parse(included), layout, check, depth + 1);
       const copy = `include-${check.files.size}`;
       check.files.set(copy, formatConfig(entries));
       kept.push({ key, value: copy });
@@ -132,8 +118,17 @@ export class ConfigGuard {
     return kept;
   }
 
+  /** An ignore file in the home folder is ordinary. Any other file would leak, line by line. */
+  private readsOutside({ key, value }: ConfigEntry, { top }: Layout, { workspace }: Check): boolean {
+    if (key !== 'core.excludesfile' && key !== 'core.attributesfile') return false;
+    const file = this.pathOf(value, top);
+    return !workspace.contains(file) && !/ignore|exclude|attributes/.test(path.basename(file));
+  }
+
   private async isBare(commonDir: string): Promise<boolean> {
-    const files = await Promise.all(['config', 'config.worktree'].map((name) => this.parse(`${commonDir}/${name}`)));
+    const files = await Promise.all(
+      ['config', 'config.worktree'].map((name) => this.files.parse(`${commonDir}/${name}`)),
+    );
     return files.some(({ config }) => config.getBoolean('core.bare'));
   }
 
@@ -147,33 +142,5 @@ export class ConfigGuard {
     const text = (value ?? '').replace(/^~(?=\/)/, () => this.home);
     // `~user` and `%(prefix)` lead to places that only git knows.
     return /^[~%]/.test(text) ? '/' : realPath(absoluteFrom(base, text));
-  }
-
-  private async parse(file: string): Promise<ParsedFile> {
-    const input = readSmallFile(file);
-    if (!input?.length) return EMPTY;
-    const hash = sha256(input);
-    const parsing = this.parsed.get(hash) ?? this.parseWithGit(file, input);
-    this.parsed.set(hash, parsing, { size: input.length });
-    return parsing.catch((error) => {
-      this.parsed.delete(hash);
-      throw error;
-    });
-  }
-
-  private async parseWithGit(file: string, input: Buffer): Promise<ParsedFile> {
-    const listed = await this.git(['config', '--file', '-', '--list', '--no-includes', '-z'], {
-      input,
-      okExitCodes: [128],
-    });
-    if (listed.exitCode !== 0) {
-      throw new ToolError(
-        'git-error',
-        listed.stderr.trim().replace('standard input', () => file),
-      );
-    }
-    const all = splitNul(listed.bytes).map(parseEntry);
-    const judged = all.map((entry) => ({ ...entry, verdict: judge(entry) }));
-    return { config: new GitConfig(all), entries: judged.filter(({ verdict }) => verdict !== 'drop') };
   }
 }

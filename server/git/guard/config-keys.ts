@@ -57,7 +57,7 @@ const SECTIONS: Record<string, { keep: RegExp; drop: RegExp }> = {
   push: section('', 'default autosetupremote followtags recursesubmodules useforceifincludes negotiate usebitmaps'),
   fetch: section(
     'prune fsckobjects unpacklimit negotiationalgorithm',
-    'prunetags recursesubmodules parallel writecommitgraph showforcedupdates output all',
+    'prunetags recursesubmodules parallel writecommitgraph showforcedupdates output all fsck.*',
   ),
   transfer: section('fsckobjects unpacklimit', 'hiderefs credentialsinurl'),
   submodule: section(
@@ -65,7 +65,7 @@ const SECTIONS: Record<string, { keep: RegExp; drop: RegExp }> = {
     'active recurse fetchjobs propagatebranches alternate* *.url *.active *.branch *.ignore *.shallow *.fetchrecursesubmodules *.path *.gitdir',
   ),
   http: section(`${HTTP_TUNING} ${HTTP_TUNING.replace(/\w+/g, '*.$&')}`),
-  credential: section('username usehttppath *.username *.usehttppath'),
+  credential: section('username usehttppath *.username *.usehttppath', 'validate'),
   protocol: section('version'),
   lfs: section(LFS_TUNING),
   index: section('version threads sparse skiphash recordendofindexentries recordoffsettable'),
@@ -77,10 +77,9 @@ const SECTIONS: Record<string, { keep: RegExp; drop: RegExp }> = {
   gc: section('', 'auto* aggressive* *expire* prune* packrefs cruftpacks writecommitgraph bigpackthreshold rerere*'),
   mailmap: section('', 'file blob'),
   ssh: section('variant'),
+  uploadpack: section('', 'allow* hiderefs keepalive'),
   ...Object.fromEntries(
-    ['filter', 'hook', 'url', 'include', 'includeif', 'attr', 'promisor', 'bundle', 'uploadpack', 'fsck'].map(
-      (name) => [name, section('')],
-    ),
+    ['filter', 'hook', 'url', 'include', 'includeif', 'attr', 'promisor', 'bundle'].map((name) => [name, section('')]),
   ),
 };
 
@@ -96,10 +95,12 @@ const BY_VALUE: [key: RegExp, value: RegExp, Verdict][] = [
   [/^remote\..*\.[^.]*-[^.]*$/s, /^/, 'drop'],
 ];
 
+const PROTECTION = /^(http\.(.*\.)?sslverify|core\.protect(ntfs|hfs))$/s;
+
 export function judge({ key, value }: ConfigEntry): Verdict {
   const special = BY_VALUE.find(([keys, values]) => keys.test(key) && values.test(value ?? ''));
   if (special) return special[2];
-  if (/^http\.(.*\.)?sslverify$/s.test(key) && isTrue(value)) return 'keep';
+  if (PROTECTION.test(key) && isTrue(value)) return 'keep';
   const { section: name } = splitKey(key);
   const known = Object.hasOwn(SECTIONS, name) ? SECTIONS[name] : undefined;
   if (!known) return 'drop';

@@ -13,6 +13,7 @@ test.each([
   'echo $OUT >.git/objects/info/alternates',
   'mkdir -p between/info; echo $OUT >between/info/alternates; echo ../../between >.git/objects/info/alternates',
   'ln -s $OUT/not-yet .git/ORIG_HEAD',
+  'ln -s $OUT/their.pack .git/objects/pack/their.pack',
   ...['objects', 'objects/pack', 'refs', 'refs/heads', 'logs', 'index', 'config'].map(linkOut),
 ])('`%s` leads outside the workspace', async (setup) => {
   const { path } = box.repository(`OUT=${outside()}; ${setup}`);
@@ -32,6 +33,15 @@ test.each(['refs/heads/out', 'logs/refs/heads/out'])('no ref is written through 
   const folder = outside();
   const { path } = box.repository(`ln -s ${folder} .git/${link}`);
   expect(await failureOf(box.call('git_branch', { name: 'out/file' }, path))).toMatchObject({ code: 'unsafe-repo' });
+  expect(box.sh(`ls ${folder}`)).toBe('');
+});
+
+test('a fetch writes no ref through a link', async () => {
+  const folder = outside();
+  const { path } = box.repository(
+    `git remote add origin file://$PWD; mkdir -p .git/refs/remotes; ln -s ${folder} .git/refs/remotes/origin`,
+  );
+  expect(await failureOf(box.call('git_fetch', {}, path))).toMatchObject({ code: 'unsafe-repo' });
   expect(box.sh(`ls ${folder}`)).toBe('');
 });
 

@@ -16,6 +16,8 @@ subscribe('child_process', (message) => {
   const child = (message as { process: Spawnable }).process;
   const spawn = child.spawn.bind(child);
   child.spawn = (options) => spawn({ ...options, detached: true });
+  // Out of descriptors, there are no pipes, and simple-git throws before it listens for this.
+  child.on('error', () => {});
   newest = child;
 });
 
