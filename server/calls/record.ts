@@ -62,7 +62,8 @@ export const recordOf = ({ state }: Pick<CallRow, 'state'>): CallRecord => JSON.
 /** PostgreSQL's text holds no NUL and neither database a lone surrogate. */
 export const columnText = (text: string): string => text.replaceAll('\0', '\uFFFD').toWellFormed();
 
-export const searchForm = (text: string): string => columnText(text).normalize().toLowerCase();
+/** Lower case alone would spell a Greek sigma by its place in the word. */
+export const searchForm = (text: string): string => columnText(text).normalize().toLowerCase().replaceAll('ς', 'σ');
 
 export const textsIn = (value: unknown): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [String(value)];

@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import type { Actor } from '../audit/event';
 import type { AuditLog } from '../audit/log';
+import { lacksSigningKey } from '../audit/signing-key';
 import { messageOf, SetupError } from '../errors';
 import { type StorageSettings, storageSchema } from '../settings';
 import { describeIssues } from '../tools/params';
@@ -67,7 +68,7 @@ export async function withLog<Result>(
   try {
     const { seq } = log.head;
     const result = await work(log, cliActor(), settings);
-    if (log.head.seq > seq) {
+    if (log.head.seq > seq && !lacksSigningKey(settings)) {
       const { signHead } = await import('../audit/checkpoints');
       // The change is made, and a token that it issued must still be printed.
       await signHead(log, settings).catch((error) => printError(`The audit log was not signed: ${messageOf(error)}`));
