@@ -2,6 +2,7 @@ import { SearchX } from 'lucide-react';
 import type { Call } from '../../server/calls/call';
 import { isUnfinished } from '../_data/inbox';
 import { refusalOf } from '../_data/trpc';
+import { HostDownNotice } from '../_hosts/host-down-notice';
 import { CopyField } from '../_ui/copy';
 import { Notice } from '../_ui/notice';
 import { ScrollArea } from '../_ui/page-layout';
@@ -47,6 +48,7 @@ export function CallView({ id, inBulk, onDecided }: CallViewProps) {
         <article className="mx-auto flex max-w-6xl flex-col gap-6 p-4 md:p-6">
           <CallHeading call={call} />
           <div className="flex flex-col gap-2">
+            <HostDownNotice call={call} />
             <Outcome call={call} detail={detail.data} />
             {plan && <CopyField label="command" text={plan.command} />}
             {plan && previousPlan && isUnfinished(call) && <PlanChange earlier={previousPlan} plan={plan} />}
@@ -80,7 +82,7 @@ export function CallView({ id, inBulk, onDecided }: CallViewProps) {
         call={call}
         inBulk={inBulk}
         shown={detail.data !== undefined && evidence.data !== undefined}
-        undoneBy={detail.data?.undoneBy}
+        detail={detail.data}
         onDecided={onDecided}
       />
     </>

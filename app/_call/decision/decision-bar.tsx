@@ -4,7 +4,7 @@ import { useSession } from '../../_data/session';
 import { GrantButton } from '../../_rules/grant-button';
 import { STATUS_LOOKS, StatusIcon } from '../../_ui/status';
 import { Time, TimeLeft } from '../../_ui/time';
-import { showNewer } from '../use-review';
+import { type CallDetail, showNewer } from '../use-review';
 import { Approve } from './approve';
 import { Deny } from './deny';
 import { Undo } from './undo';
@@ -43,11 +43,11 @@ interface DecisionBarProps {
   call: Call;
   shown: boolean;
   inBulk?: boolean;
-  undoneBy: string | null | undefined;
+  detail: CallDetail | undefined;
   onDecided?(call: Call): void;
 }
 
-export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: DecisionBarProps) {
+export function DecisionBar({ call, shown, inBulk, detail, onDecided }: DecisionBarProps) {
   const { user, canDecide } = useSession();
   const { plan, status } = call;
   const approvable = status === 'pending' && !approversOf(call).includes(user.email);
@@ -65,7 +65,7 @@ export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: Decisi
       </p>
       {!canDecide && status === 'pending' && <p className="text-muted">An operator decides this call.</p>}
       {inBulk && <p className="text-muted">Clear the selection to decide one call.</p>}
-      {canDecide && !inBulk && (status === 'pending' || status === 'approved') && (
+      {canDecide && !inBulk && (status === 'pending' || (status === 'approved' && detail?.held)) && (
         <div className="flex items-center gap-2 max-sm:w-full">
           {plan && approvable && (
             <GrantButton key={`grant ${plan.digest}`} call={call} plan={plan} shown={shown} onAnswer={onAnswer} />
@@ -76,7 +76,7 @@ export function DecisionBar({ call, shown, inBulk, undoneBy, onDecided }: Decisi
           )}
         </div>
       )}
-      {canDecide && mayBeUndone(call) && !undoneBy && <Undo id={call.id} />}
+      {canDecide && mayBeUndone(call) && detail && !detail.undoneBy && <Undo id={call.id} />}
     </section>
   );
 }
