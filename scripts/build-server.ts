@@ -30,6 +30,20 @@ const buildProgram = () =>
     },
   });
 
+const mainProgramOutside: Plugin = {
+  name: 'main-program-outside',
+  setup: ({ onResolve }) => onResolve({ filter: /^\.\/main$/ }, () => ({ path: './countersign.js', external: true })),
+};
+
+const buildBin = () =>
+  build({
+    ...FOR_NODE,
+    entryPoints: ['server/cli/bin.ts'],
+    outfile: 'dist/countersign.cjs',
+    format: 'cjs',
+    plugins: [mainProgramOutside],
+  });
+
 async function buildClient() {
   await build({ ...FOR_NODE, entryPoints: ['client/index.ts'], outdir: 'dist/client' });
   execFileSync('node_modules/.bin/tsc', ['--project', 'client'], { stdio: 'inherit' });
@@ -41,4 +55,4 @@ async function buildClient() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([buildProgram(), buildClient()]);
+await Promise.all([buildProgram(), buildBin(), buildClient()]);

@@ -39,7 +39,7 @@ export const command = addStorageOptions(addAgentOptions(new Command('connect'))
     const tokenFile = tokenFileOf(client);
     const editsWith = (env: Launch['env']) =>
       CLIENTS[client]({
-        program: [process.execPath, packagePath('dist/countersign.js')],
+        program: [process.execPath, packagePath('dist/countersign.cjs')],
         env: { COUNTERSIGN_URL: url, ...env },
         // With --map it is a path of the server, which means nothing to the bridge.
         repo: options.map ? undefined : options.repo,

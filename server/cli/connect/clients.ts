@@ -35,7 +35,7 @@ function withShellHook(text: string, { program }: Launch): string {
   const command = quote([...program, 'hook']);
   const groups = valueAt(text, place) ?? [];
   if (!Array.isArray(groups)) throw new Error('hooks.PreToolUse is not a list');
-  const isOurs = (hook: JsonObject | null) => /\bcountersign(\.js)?['"]? hook$/.test(String(hook?.command));
+  const isOurs = (hook: JsonObject | null) => /\bcountersign(\.cjs)?['"]? hook$/.test(String(hook?.command));
   for (const [index, group] of groups.entries()) {
     const ours = Array.isArray(group?.hooks) ? group.hooks.findIndex(isOurs) : -1;
     if (ours >= 0) return withValue(text, [...place, index, 'hooks', ours, 'command'], command);
