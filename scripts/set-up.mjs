@@ -16,5 +16,5 @@ if (
 ) {
   npm('ci', '--include=dev', '--ignore-scripts');
 }
-const builtAt = Math.min(changedAt('dist/countersign.js'), changedAt('out/404.html'));
+const builtAt = Math.min(changedAt('dist/countersign.cjs'), changedAt('out/404.html'));
 if (SOURCES.flatMap(withContents).some((path) => changedAt(path) > builtAt)) npm('run', 'build');

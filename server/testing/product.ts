@@ -4,7 +4,7 @@ import { packagePath } from '../package-root';
 import { apiFor } from './api';
 import { createSandbox, type Variables } from './sandbox';
 
-export const BIN = packagePath('dist/countersign.js');
+export const BIN = packagePath('dist/countersign.cjs');
 export const PASSWORD = 'correct horse battery';
 
 export type Product = ReturnType<typeof createProduct>;
