@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database, Queries } from '../db/database';
 import type { EventRow } from './event';
-import { bySeq, type Plain, readRows, sqlOf } from './rows';
+import { bySeq, type Plain, readDocuments, sqlOf } from './rows';
 
 const PAGE_ROWS = 400;
 const PAGE_BYTES = 2 * 1024 * 1024;
@@ -46,7 +46,9 @@ export type StoredEvent = Plain<EventRow>;
 export async function readEvents(database: Database, { gt, lte }: KeyRange): Promise<StoredEvent[]> {
   const at = sqlOf(database).milliseconds('at');
   const columns = { seq: 'seq', at, type: 'type', callId: '"callId"', body: 'body', hash: 'hash' };
-  return (await readRows<StoredEvent>(database, columns, 'events WHERE seq > $1 AND seq <= $2', gt, lte)).sort(bySeq);
+  return (
+    await readDocuments<StoredEvent>(database, 'body', columns, 'events WHERE seq > $1 AND seq <= $2', gt, lte)
+  ).sort(bySeq);
 }
 
 export async function* eventPages(database: Database, range?: Partial<KeyRange>): AsyncGenerator<StoredEvent[]> {

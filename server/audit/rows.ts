@@ -31,11 +31,36 @@ export async function readRows<Row>(
   source: string,
   ...parameters: (string | number)[]
 ): Promise<Row[]> {
-  const sql = `SELECT ${sqlOf(database).rows(Object.values(columns).join(', '))} AS json FROM ${source}`;
+  const sql = `SELECT ${jsonOf(database, columns)} AS json FROM ${source}`;
   const [result] = await database.client.$queryRawUnsafe<{ json: string | null }[]>(sql, ...parameters);
+  return parseRows(columns, result?.json);
+}
+
+/** `readRows` for a table with a column of JSON, `field`, which is passed as lines instead of being escaped again. */
+export async function readDocuments<Row>(
+  database: Database,
+  field: keyof Row & string,
+  columns: Record<keyof Row, string>,
+  source: string,
+  ...parameters: number[]
+): Promise<Row[]> {
+  const others = { ...columns, [field]: '0' };
+  const sql = `SELECT ${jsonOf(database, others)} AS json, string_agg(${columns[field]}, '\n') AS lines FROM ${source}`;
+  const [result] = await database.client.$queryRawUnsafe<Record<string, string | null>[]>(sql, ...parameters);
+  const rows = parseRows<Row>(columns, result?.json);
+  const lines = result?.lines?.split('\n') ?? [];
+  // Only a document that was tampered with holds a line break.
+  if (lines.length !== rows.length) return readRows(database, columns, source, ...parameters);
+  for (const [index, row] of rows.entries()) row[field] = lines[index] as Row[typeof field];
+  return rows;
+}
+
+const jsonOf = (database: Database, columns: object) => sqlOf(database).rows(Object.values(columns).join(', '));
+
+function parseRows<Row>(columns: Record<keyof Row, string>, json: string | null | undefined): Row[] {
   const fields = Object.keys(columns);
-  return JSON.parse(result?.json ?? '[]').map((values: unknown[]) => {
-    const row: Record<string, unknown> = {};
+  return JSON.parse(json ?? '[]').map((values: unknown[]) => {
+    const row: Record<string, unknown> = { ...columns };
     for (let index = 0; index < fields.length; index++) row[fields[index] as string] = values[index];
     return row;
   });

@@ -1,12 +1,12 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type ChainCheck, checkedEvent, parseObject } from '../audit/chain-check';
 import type { AuditEvent } from '../audit/event';
 import { Fault } from '../audit/fault';
 import { type KeyRange, rangesOf, readEvents, type StoredEvent } from '../audit/pages';
-import { type Plain, readRows, sqlOf } from '../audit/rows';
+import { type Plain, readDocuments, readRows, sqlOf } from '../audit/rows';
 import type { Database } from '../db/database';
 import { DECIDERS_SQL } from './lookup/call-index';
 import { type CallRecord, decidersOf, fold, rowOf } from './record';
+import { isSameJson } from './same-json';
 
 type StoredCall = Plain<ReturnType<typeof rowOf>> & { deciders: string | null };
 
@@ -88,9 +88,9 @@ function checkRow({ row, stored }: Followed, folded: CallRecord): void {
       `The row of call ${folded.id} (event ${row.seq}) was changed: its ${what} differs from its events.`,
       row.seq,
     );
-  if (!isDeepStrictEqual(stored, folded)) {
+  if (!isSameJson(stored, folded)) {
     const fields = Object.keys(folded) as (keyof CallRecord)[];
-    throw differs(fields.find((field) => !isDeepStrictEqual(stored[field], folded[field])) ?? 'state');
+    throw differs(fields.find((field) => !isSameJson(stored[field], folded[field])) ?? 'state');
   }
   // From `stored`, since the search text follows the order of its keys.
   for (const [column, value] of Object.entries(rowOf(stored))) {
@@ -110,7 +110,14 @@ async function readCalls(database: Database, { gt, lte }: KeyRange): Promise<Map
     decidedAt: milliseconds('"decidedAt"'),
     deciders: DECIDERS_SQL,
   };
-  const rows = await readRows<StoredCall>(database, columns, 'calls WHERE seq > $1 AND seq <= $2', gt, lte);
+  const rows = await readDocuments<StoredCall>(
+    database,
+    'state',
+    columns,
+    'calls WHERE seq > $1 AND seq <= $2',
+    gt,
+    lte,
+  );
   return new Map(rows.map((row) => [row.seq, row]));
 }
 

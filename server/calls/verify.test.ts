@@ -38,6 +38,7 @@ test('an untouched log verifies, over several pages', async () => {
 
 test.each([
   ['edited', [`UPDATE events SET body = replace(body, '"name":"', '"name":"x') WHERE seq = 5`], 5, /was changed/],
+  ['broken over two lines', [`UPDATE events SET body = replace(body, ',', ',\n') WHERE seq = 7`], 7, /was changed/],
   ['given another type', [`UPDATE events SET type = 'call.denied' WHERE seq = 1`], 1, /type column/],
   ['given to another call', [`UPDATE events SET "callId" = NULL WHERE seq = 6`], 6, /callId column/],
   ['deleted', ['DELETE FROM events WHERE seq = 5'], 5, /missing/],
