@@ -123,6 +123,11 @@ test('a look-alike host, a new remote and an earlier denial are each stated', as
   await expect(page.getByText('New remote')).toContainText('xn--gthub-n2e.example');
   await expect(page.getByText('The same request was')).toContainText('Wrong host');
   await expect(openCall(page).getByRole('heading').first()).not.toContainText('\u0456');
+
+  await page.getByRole('link', { name: 'Inbox' }).click();
+  await page.getByRole('checkbox').check();
+  await page.keyboard.press('a');
+  await expect(page.getByRole('dialog')).toContainText('New remote · Denied before');
 });
 
 test('the page says when it is offline, and then catches up', async ({

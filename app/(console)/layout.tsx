@@ -11,7 +11,7 @@ export default function ConsoleLayout({ children }: { children: ReactNode }) {
   useEffect(() => {
     if (!data || data.user) return;
     const next = location.pathname + location.search;
-    if (next === '/') location.replace(data.needsSetup ? '/setup' : '/sign-in');
+    if (next === '/') location.replace(data.onlySetup ? '/setup' : '/sign-in');
     else location.replace(`/sign-in?${new URLSearchParams({ next })}`);
   }, [data]);
 

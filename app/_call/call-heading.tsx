@@ -25,7 +25,7 @@ export function CallHeading({ call }: { call: Call }) {
         <ClassBadge actionClass={call.actionClass} />
         <Time at={call.createdAt} className="ml-auto text-muted text-xs" />
       </div>
-      <h2 className="font-semibold text-lg/6.5 tracking-tight">
+      <h2 className="font-semibold text-base/6 tracking-tight md:text-lg/6.5">
         <Untrusted text={headlineOf(call)} />
       </h2>
       <ul className="flex flex-wrap gap-x-4 gap-y-1 text-muted">

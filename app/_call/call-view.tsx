@@ -50,7 +50,7 @@ export function CallView({ id, inBulk, onDecided }: CallViewProps) {
           <div className="flex flex-col gap-2">
             <HostDownNotice call={call} />
             <Outcome call={call} detail={detail.data} />
-            {plan && <CopyField label="command" text={plan.command} />}
+            {plan && <CopyField bounded label="command" text={plan.command} />}
             {plan && previousPlan && isUnfinished(call) && <PlanChange earlier={previousPlan} plan={plan} />}
             {plan && <Warnings warnings={plan.warnings} />}
             {detail.data && call.status === 'pending' && <Cautions call={call} detail={detail.data} />}

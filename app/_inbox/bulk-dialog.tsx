@@ -10,9 +10,10 @@ import { CallLink, headlineOf } from '../_ui/call-link';
 import { Dialog, DialogActions } from '../_ui/dialog';
 import { Form } from '../_ui/form';
 import { formatNumber, plural } from '../_ui/format';
-import { Notice } from '../_ui/notice';
+import { FormError, Notice } from '../_ui/notice';
 import { Card, ScrollArea } from '../_ui/page-layout';
 import { Untrusted } from '../_ui/untrusted';
+import { useBulkCautions } from './use-bulk-cautions';
 
 type Verdict = 'approve' | 'deny';
 
@@ -27,7 +28,13 @@ async function decide({ id, plan }: Call, verdict: Verdict, reason?: string): Pr
   }
 }
 
-const CallLine = memo(function CallLine({ call, problem }: { call: Call; problem?: string }) {
+interface CallLineProps {
+  call: Call;
+  cautions?: string;
+  problem?: string;
+}
+
+const CallLine = memo(function CallLine({ call, cautions, problem }: CallLineProps) {
   const notes = call.plan?.warnings.map(({ message }) => message) ?? [];
   return (
     <li className="flex flex-col px-3 py-1.5">
@@ -37,6 +44,7 @@ const CallLine = memo(function CallLine({ call, problem }: { call: Call; problem
         className="text-muted text-xs"
       />
       {notes.length > 0 && <Untrusted text={notes.join('\n')} multiline className="text-warning text-xs" />}
+      {cautions && <p className="font-medium text-warning text-xs">{cautions}</p>}
       {problem && (
         <p className="text-danger text-xs">
           <Untrusted text={problem} multiline />{' '}
@@ -58,7 +66,8 @@ interface BulkDialogProps {
 
 export function BulkDialog({ verdict, calls, onDone, onClose }: BulkDialogProps) {
   const [verb, past] = verdict === 'approve' ? ['Approve', 'Approved'] : ['Deny', 'Denied'];
-  const settled = useSettled() || verdict === 'deny';
+  const cautions = useBulkCautions(calls, verdict === 'approve');
+  const settled = useSettled(cautions.isSuccess) || verdict === 'deny';
   const confirm = useRef<HTMLButtonElement>(null);
   const [sent, setSent] = useState(0);
 
@@ -102,11 +111,17 @@ export function BulkDialog({ verdict, calls, onDone, onClose }: BulkDialogProps)
           <ScrollArea label="Selected calls">
             <ol className="divide-y">
               {(problems ? [...problems.keys()] : calls).map((call) => (
-                <CallLine key={call.id} call={call} problem={problems?.get(call)} />
+                <CallLine
+                  key={call.id}
+                  call={call}
+                  cautions={cautions.data?.get(call.id)}
+                  problem={problems?.get(call)}
+                />
               ))}
             </ol>
           </ScrollArea>
         </Card>
+        <FormError error={cautions.error} />
         {!problems && (
           <DialogActions>
             <Button
@@ -114,7 +129,7 @@ export function BulkDialog({ verdict, calls, onDone, onClose }: BulkDialogProps)
               type="submit"
               variant={verdict === 'approve' ? 'primary' : 'danger'}
               disabled={!settled}
-              busy={run.isPending}
+              busy={run.isPending || cautions.isFetching}
             >
               {run.isPending
                 ? `${formatNumber(sent)} of ${formatNumber(calls.length)}`

@@ -23,7 +23,7 @@ function OfflineBanner() {
   return (
     <p
       role="alert"
-      className="pointer-events-none fixed inset-x-3 top-2 z-30 mx-auto flex w-fit animate-appear items-center gap-2 rounded-full border border-warning/40 bg-warning-soft px-3.5 py-1.5 text-warning shadow-overlay md:top-4"
+      className="pointer-events-none fixed inset-x-3 top-2 z-30 mx-auto flex w-fit animate-appear items-center gap-2 rounded-full border border-warning/40 bg-warning-soft px-3.5 py-1.5 text-warning shadow-overlay md:top-4 lg:left-1/3"
     >
       <WifiOff />
       <span>

@@ -47,7 +47,7 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
 /** Cancel, followed by the dialog's own buttons. */
 export function DialogActions({ children }: { children: ReactNode }) {
   return (
-    <div className="flex flex-wrap justify-end gap-2 pt-1">
+    <div className="sticky -bottom-5 z-2 -mx-5 -mb-5 flex flex-wrap justify-end gap-2 border-t bg-subtle px-5 py-3">
       <Radix.Close asChild>
         <Button>Cancel</Button>
       </Radix.Close>

@@ -56,8 +56,8 @@ export default function AgentsPage() {
             ) : (
               <>
                 <AgentTable agents={items} onToken={setIssued} />
-                <Section title="Connect an agent" description="Put the agent’s token in place of TOKEN.">
-                  <SetUpSnippets url={url} token="TOKEN" />
+                <Section title="Connect an agent" description="Put the agent’s token in place of YOUR_TOKEN.">
+                  <SetUpSnippets url={url} token="YOUR_TOKEN" />
                 </Section>
               </>
             )}

@@ -1,16 +1,17 @@
 import { GitCommitHorizontal } from 'lucide-react';
 import { useState } from 'react';
-import type { CommitSummary } from '../../../server/tools/plan';
+import type { EvidenceSection } from '../../../server/tools/plan';
 import { shortHash } from '../../_ui/format';
-import { Card } from '../../_ui/page-layout';
 import { Time } from '../../_ui/time';
 import { Untrusted } from '../../_ui/untrusted';
+import { EvidenceFrame } from './evidence-frame';
 import { ShowMore } from './show-more';
 
-export function CommitList({ commits }: { commits: CommitSummary[] }) {
+export function CommitList({ section }: { section: EvidenceSection & { kind: 'commits' } }) {
+  const { commits } = section;
   const [shown, setShown] = useState(20);
   return (
-    <Card className="divide-y overflow-hidden">
+    <EvidenceFrame section={section} listed={commits.length}>
       <ol className="divide-y">
         {commits.slice(0, shown).map(({ hash, subject, author, date }) => (
           <li key={hash} className="flex flex-wrap items-start gap-x-3 px-3 py-1.5">
@@ -27,6 +28,6 @@ export function CommitList({ commits }: { commits: CommitSummary[] }) {
         ))}
       </ol>
       <ShowMore noun="commit" hidden={commits.length - shown} step={200} onShow={(more) => setShown(shown + more)} />
-    </Card>
+    </EvidenceFrame>
   );
 }

@@ -1,11 +1,11 @@
 import { useDeferredValue, useMemo, useState } from 'react';
-import type { FileChange } from '../../../server/tools/plan';
+import type { EvidenceSection, FileChange } from '../../../server/tools/plan';
 import { Input } from '../../_ui/form';
 import { plural } from '../../_ui/format';
-import { Card } from '../../_ui/page-layout';
 import { Segmented } from '../../_ui/segmented';
 import { usePreference } from '../../_ui/use-preference';
 import { useWideScreen } from '../../_ui/use-wide-screen';
+import { EvidenceFrame } from './evidence-frame';
 import { FileRow, LineCounts } from './file-row';
 import { ShowMore } from './show-more';
 
@@ -35,7 +35,7 @@ function Totals({ files }: { files: FileChange[] }) {
   const cut = sum((file) => file.truncated);
   const binary = sum((file) => file.binary);
   return (
-    <span className="mr-auto flex flex-wrap items-center gap-x-3 text-warning text-xs">
+    <span className="flex flex-wrap items-center gap-x-3 font-normal text-warning text-xs">
       <LineCounts additions={sum((file) => file.additions)} deletions={sum((file) => file.deletions)} />
       {cut > 0 && <span>{plural(cut, 'diff')} cut</span>}
       {binary > 0 && <span>{plural(binary, 'binary file')}</span>}
@@ -43,7 +43,8 @@ function Totals({ files }: { files: FileChange[] }) {
   );
 }
 
-export function FileList({ files }: { files: FileChange[] }) {
+export function FileList({ section }: { section: EvidenceSection & { kind: 'files' } }) {
+  const { files } = section;
   const [shown, setShown] = useState(FIRST_FILES);
   const [filter, setFilter] = useState('');
   const [preferredView, setView] = usePreference('diff-view', ['unified', 'split']);
@@ -57,33 +58,37 @@ export function FileList({ files }: { files: FileChange[] }) {
     [files, wanted],
   );
   const open = openAtFirst(matching.slice(0, FIRST_FILES));
-  const hasPatches = files.some((file) => file.patch);
+
+  const tools = (
+    <>
+      {files.length > FILTER_FROM_FILES && (
+        <Input
+          type="search"
+          aria-label="Filter files"
+          placeholder="Filter files"
+          className="h-7! sm:max-w-40"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+      )}
+      {wide && files.some((file) => file.patch) && (
+        <Segmented
+          label="Diff layout"
+          value={preferredView}
+          options={{ unified: 'Unified', split: 'Split' }}
+          onChange={setView}
+        />
+      )}
+    </>
+  );
 
   return (
-    <Card className="divide-y overflow-clip">
-      {(hasPatches || files.length > FILTER_FROM_FILES) && (
-        <div className="flex min-h-10 flex-wrap items-center gap-2 py-1 pr-1.5 pl-3">
-          <Totals files={files} />
-          {files.length > FILTER_FROM_FILES && (
-            <Input
-              type="search"
-              aria-label="Filter files"
-              placeholder="Filter files"
-              className="h-7! max-w-48"
-              value={filter}
-              onChange={(event) => setFilter(event.target.value)}
-            />
-          )}
-          {hasPatches && wide && (
-            <Segmented
-              label="Diff layout"
-              value={preferredView}
-              options={{ unified: 'Unified', split: 'Split' }}
-              onChange={setView}
-            />
-          )}
-        </div>
-      )}
+    <EvidenceFrame
+      section={section}
+      listed={files.length}
+      summary={files.length > 1 && <Totals files={files} />}
+      tools={tools}
+    >
       {matching.length === 0 ? (
         <p className="p-3 text-muted">No file matches.</p>
       ) : (
@@ -99,6 +104,6 @@ export function FileList({ files }: { files: FileChange[] }) {
         </ul>
       )}
       <ShowMore noun="file" hidden={matching.length - shown} step={250} onShow={(more) => setShown(shown + more)} />
-    </Card>
+    </EvidenceFrame>
   );
 }

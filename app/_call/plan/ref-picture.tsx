@@ -52,7 +52,8 @@ function Point({ dot, label }: Position) {
       <Untrusted
         text={label}
         mono
-        className={clsx('min-w-0', dot === 'deleted' ? 'text-danger' : dot !== 'after' && 'text-muted')}
+        truncate
+        className={clsx(dot === 'deleted' ? 'text-danger' : dot !== 'after' && 'text-muted')}
       />
     </span>
   );
@@ -80,10 +81,8 @@ export function RefPicture({ effects }: { effects: Effect[] }) {
               <th scope="row" className="font-medium">
                 <span className="flex items-center gap-1.5">
                   <Icon className="size-3.5 text-muted" />
-                  <span className="min-w-0">
-                    <Untrusted text={name} mono />
-                    {remote && <span className="font-normal text-muted text-xs"> (remote)</span>}
-                  </span>
+                  <Untrusted text={name} mono truncate />
+                  {remote && <span className="font-normal text-muted text-xs max-sm:sr-only">remote</span>}
                 </span>
               </th>
               <td>

@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Call } from '../../server/calls/call';
+import { client } from '../_data/trpc';
+
+const AT_ONCE = 4;
+
+async function cautionsOf({ id }: Call, signal: AbortSignal): Promise<string> {
+  const { remoteIsNew, deniedBefore, agentWaiting } = await client.calls.detail.query({ id }, { signal });
+  return [
+    remoteIsNew && 'New remote',
+    deniedBefore && 'Denied before',
+    agentWaiting === false && 'The agent has stopped waiting',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** What each call's own page would caution against, by the call's id, so that a bulk approval skips none of it. */
+export const useBulkCautions = (calls: Call[], enabled: boolean) =>
+  useQuery({
+    queryKey: ['bulk-cautions'],
+    enabled,
+    gcTime: 0,
+    staleTime: Number.POSITIVE_INFINITY,
+    async queryFn({ signal }) {
+      const cautions = new Map<string, string>();
+      for (let start = 0; start < calls.length; start += AT_ONCE) {
+        const batch = calls.slice(start, start + AT_ONCE);
+        await Promise.all(batch.map(async (call) => cautions.set(call.id, await cautionsOf(call, signal))));
+      }
+      return cautions;
+    },
+  });
