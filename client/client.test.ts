@@ -78,6 +78,19 @@ test('aborting withdraws the call', async () => {
   expect(await agent.calls()).toMatchObject([{ status: 'cancelled' }]);
 });
 
+test('aborting also ends the retries of a submission', async () => {
+  const agent = await gate.newAgent();
+  const stop = new AbortController();
+  let sent = 0;
+  const url = await unreliableProxy(agent.url, (count) => {
+    sent = count;
+    stop.abort(new Error('enough'));
+    return 'busy';
+  });
+  await expect(createClient({ ...agent, url }).git_status({}, { signal: stop.signal })).rejects.toThrow('enough');
+  expect(sent).toBe(1);
+});
+
 test('runHooks gives hooks what git would, and reports them', async () => {
   const agent = await gate.newAgent();
   await agent.allowAll();

@@ -74,15 +74,16 @@ export class Connection {
       headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
       body: body && JSON.stringify(body),
       silenceSeconds: wait + (body ? PLANNING_SECONDS : GRACE_SECONDS),
-      signal,
+      // A POST that is under way is seen through: its answer names the call to withdraw.
+      signal: body ? undefined : signal,
     };
     let giveUpAt: number | undefined;
     let mayHaveArrived = false;
     for (let attempt = 0; ; attempt++) {
       const reply = await exchange(url, options).catch((error: NodeJS.ErrnoException) => error);
-      signal?.throwIfAborted();
       const isLost = reply instanceof Error;
       if (!isLost && !WORTH_RETRYING.includes(reply.status)) return this.callOf(reply);
+      signal?.throwIfAborted();
       mayHaveArrived ||= !(isLost && ['ECONNREFUSED', 'ENOTFOUND'].includes(reply.code ?? ''));
       giveUpAt ??= Date.now() + retrySeconds * 1000;
       const askedPauseMs = isLost ? 0 : Number(reply.headers['retry-after']) * 1000;

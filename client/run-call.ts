@@ -26,7 +26,7 @@ export async function runCall(connection: Connection, submission: Submission, fo
   for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
     signal?.throwIfAborted();
     const request = attempt === 0 ? submission : { ...submission, idempotencyKey: undefined };
-    const call = await follow(connection, await connection.submit(request, { wait, retrySeconds }), following);
+    const call = await follow(connection, await connection.submit(request, { wait, retrySeconds, signal }), following);
     if (!lostItsResult(call)) return call;
   }
   throw new CountersignError('unreachable', `The result of ${submission.tool} was lost ${READ_ATTEMPTS} times.`);
