@@ -10,20 +10,23 @@ import { type StorageSettings, storageSchema } from '../server/settings';
 import { openLog } from '../server/storage';
 import { sampleCall } from './sample-calls';
 
-const CALLS_PER_COMMIT = 2000;
+const CALLS_PER_COMMIT = 5000;
+const CACHE_KIB = 512 * 1024;
 const YEAR_MS = 365 * 86_400_000;
 
-/** Adds `count` finished calls, spread over the past year, as a history that verifies and is fully indexed. */
+/** Adds `count` finished calls, spread over the past year or since the last call, as a history that verifies and is fully indexed. */
 export async function seedHistory(settings: StorageSettings, count: number): Promise<void> {
-  const start = Date.now() - YEAR_MS;
   await withLog(settings, async ({ database, head: before }) => {
+    const latest = await database.client.call.findFirst({ orderBy: { seq: 'desc' }, select: { createdAt: true } });
+    const start = latest?.createdAt.getTime() ?? Date.now() - YEAR_MS;
+    const spacing = (Date.now() - start) / count;
+    if (database.dialect === 'sqlite') await database.client.$executeRawUnsafe(`PRAGMA cache_size = -${CACHE_KIB}`);
     let head: Head = before;
     for (let first = 0; first < count; first += CALLS_PER_COMMIT) {
       const events: EventRow[] = [];
       const records: CallRecord[] = [];
       for (let number = first; number < Math.min(count, first + CALLS_PER_COMMIT); number++) {
         let record: CallRecord | undefined;
-        const spacing = YEAR_MS / count;
         for (const { at, ...draft } of sampleCall(before.seq + number, start + number * spacing, spacing)) {
           const { event, row } = chain(head, draft, at);
           head = event;

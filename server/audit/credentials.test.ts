@@ -42,7 +42,11 @@ test('planted credentials reach no table, log, export, webhook or live event', a
     headers: { authorization: `Bearer ${admin.token}` },
   });
   let live = '';
-  const collect = new WritableStream({ write: (text) => void (live += text) });
+  const collect = new WritableStream({
+    write(text) {
+      live += text;
+    },
+  });
   feed.body
     .pipeThrough(new TextDecoderStream())
     .pipeTo(collect)

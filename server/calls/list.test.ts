@@ -86,6 +86,7 @@ test('text is found literally, in any case and script and at any length, before 
   await Promise.all(Array.from({ length: 1100 }, (_, number) => submit(log, `later-${number}`)));
   const found = {
     οδοσημ: 'greek',
+    ΟΔΟΣ: 'greek',
     求: 'cjk',
     求書: 'cjk',
     '%_': 'percent',
