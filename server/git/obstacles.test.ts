@@ -44,6 +44,7 @@ test('a switch with no obstacles succeeds and loses nothing', async () => {
     const [fromId, toId, ...mine] = sh(`${PUT}; git checkout -qf start; git clean -qfdx
       ${from}; ${commit}; ${to}; ${commit}; git checkout -q HEAD~1; ${local}; ${MY_WORK}`).split('\n');
     const { edited, untracked } = await findObstacles(repo, fromId, toId);
+    expect(await findObstacles(repo, fromId, toId, { narrow: true })).toMatchObject({ edited, untracked });
     const [outcome, ...left] = sh(
       `git switch -q --no-overwrite-ignore --detach ${toId} && echo switched || echo refused; ${MY_WORK}`,
     ).split('\n');
@@ -53,4 +54,13 @@ test('a switch with no obstacles succeeds and loses nothing', async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 50, endOnFailure: true });
   expect([...seen]).toEqual(expect.arrayContaining(['clear', 'obstructed and refused']));
+});
+
+test('a narrow search sees a staged file where a folder must go, and passes over the rest of other folders', async () => {
+  const { path: top, sh } =
+    box.repository(`git switch -qc other; mkdir '[é]'; touch '[é]/a' docs/a; git add .; git commit -qm other
+    git switch -q main; echo MINE >'[é]'; git add .; rm '[é]'; echo MINE >docs/d`);
+  const [from, to] = sh('git rev-parse main other').split('\n');
+  const { edited, status } = await findObstacles(await box.open(top, 'plan'), from, to, { narrow: true });
+  expect([edited, status.tracked.map(({ path }) => path)]).toEqual([['[é]'], ['[é]']]);
 });

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { BRANCHES, isValidRefName, REMOTES, TAGS } from './ref-names';
 import { readHead, readRef } from './refs';
 import type { Repository } from './repository';
@@ -10,6 +11,9 @@ const KINDS = [
   [TAGS, 'tag'],
   [REMOTES, 'remote'],
 ] as const;
+
+/** From an id to the commit that it is or tags, which never changes. */
+const peeled = new LRUCache<string, string>({ max: 1000 });
 
 export interface Revision {
   commit: string;
@@ -52,8 +56,14 @@ export async function resolveRevision(repo: Repository, text: string): Promise<R
   const parsed = parseRevision(text);
   const base = parsed && (await resolveName(repo, parsed.name));
   if (!base) return undefined;
+  // What a ref points at exists, so only its type is in question.
+  const isHeld = !parsed.steps && (base.ref !== undefined || base.kind === 'head');
+  const key = `${repo.commonDir} ${base.commit}`;
+  const known = isHeld && peeled.get(key);
+  if (known) return { ...base, commit: known };
   const [found] = await repo.lookUp([`${base.commit}^{commit}${parsed.steps}`]);
   if (!found) return undefined;
+  if (isHeld) peeled.set(key, found.id);
   return parsed.steps ? { commit: found.id, kind: 'commit' } : { ...base, commit: found.id };
 }
 

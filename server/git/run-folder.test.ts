@@ -17,7 +17,10 @@ const runFolders = (box: Sandbox) => fs.readdirSync(`${box.dataDir}/git`).map((n
 function holdGit(box: Sandbox, verb: string) {
   const release = () => fs.rmSync(`${box.root}/hold`, { force: true });
   fs.writeFileSync(`${box.root}/hold`, '');
-  interceptGit(box, `[ $1 != ${verb} ] || { touch ${box.root}/held-$$; while [ -e ${box.root}/hold ]; do sleep 0.05; done; }`);
+  interceptGit(
+    box,
+    `[ $1 != ${verb} ] || { touch ${box.root}/held-$$; while [ -e ${box.root}/hold ]; do sleep 0.05; done; }`,
+  );
   onTestFinished(release);
   const busy = () =>
     runFolders(box)

@@ -35,6 +35,7 @@ export interface StatusOptions {
   renames?: boolean;
   tracking?: boolean;
   paths?: string[];
+  pathspecMagic?: boolean;
   /** Cuts git's output here. */
   maxBytes?: number;
 }
@@ -60,7 +61,7 @@ function parseTracked(record: string, count: number): TrackedChange {
 }
 
 export async function readStatus(repo: Repository, options: StatusOptions = {}): Promise<Status> {
-  const { untracked = 'all', ignored, renames, tracking, paths = [], maxBytes } = options;
+  const { untracked = 'all', ignored, renames, tracking, paths = [], pathspecMagic, maxBytes } = options;
   const flags = [
     `--untracked-files=${untracked}`,
     renames ? '--renames' : '--no-renames',
@@ -68,6 +69,7 @@ export async function readStatus(repo: Repository, options: StatusOptions = {}):
     ...(tracking ? ['--branch', '--ahead-behind'] : []),
   ];
   const { bytes, truncated } = await repo.git(['status', '--porcelain=v2', '-z', ...flags, '--', ...paths], {
+    pathspecMagic,
     maxBytes,
     truncate: maxBytes !== undefined,
   });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
+import { stat } from '../git/files';
 import { findObstacles, refuseObstacles } from '../git/obstacles';
 import { operationInProgress } from '../git/operation';
 import { listPaths } from '../git/paths';
@@ -16,6 +17,9 @@ import { runSwitch, unwritten } from './checkout-run';
 import { resolveTarget, type Target } from './checkout-target';
 import { defineTool, skippedHooksField } from './tool';
 import { undoable } from './writing/undoable';
+
+/** Some two thousand files. */
+const LARGE_INDEX_BYTES = 200_000;
 
 interface Facts {
   /** As the agent gave it. */
@@ -55,7 +59,8 @@ async function refuseIfBusy(repo: Repository, head: Head, { branch }: Target): P
 
 async function clearedChanges(repo: Repository, from: string | null, to: string): Promise<TreeChange[]> {
   if (from === to) return [];
-  const obstacles = await findObstacles(repo, from, to);
+  const narrow = (stat(`${repo.gitDir}/index`)?.size ?? 0) > LARGE_INDEX_BYTES;
+  const obstacles = await findObstacles(repo, from, to, { narrow });
   const conflicts = obstacles.status.tracked.filter(({ conflicted }) => conflicted).map(({ path }) => path);
   if (conflicts.length > 0) {
     throw new ToolError('git-error', `There are unresolved conflicts in ${listPaths(conflicts)}. Resolve them first.`);
