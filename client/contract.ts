@@ -338,6 +338,59 @@ export type ToolErrorCode =
   | 'not-fast-forward'
   | 'rejected';
 
+export type Plan = {
+  /** Hash of the facts that decide the outcome; an approval names it */
+  digest: string;
+  summary: string;
+  /** The equivalent command line, for display */
+  command: string;
+  effects: (
+    | {
+        kind: 'ref';
+        message: string;
+        /** Full ref name */
+        ref: string;
+        /** Commit id; null when the ref is created */
+        from: string | null;
+        /** Commit id; null when the ref is deleted or the commit does not exist yet */
+        to: string | null;
+        change: 'create' | 'move' | 'delete';
+        /** Set when the ref is on a remote */
+        remote?: string;
+      }
+    | {
+        kind: 'head';
+        message: string;
+        /** Full branch ref, or a commit id when detached */
+        from: string;
+        to: string;
+      }
+    | {
+        kind: 'files';
+        message: string;
+        area: 'worktree' | 'index';
+        count: number;
+      }
+    | {
+        kind: 'other';
+        message: string;
+      }
+  )[];
+  warnings: {
+    level: 'note' | 'danger';
+    code: string;
+    message: string;
+  }[];
+  undoable: boolean;
+  /** The branch that is created, moved, switched to or pushed to */
+  branch?: string;
+  /** Canonical host/path */
+  remote?: string;
+  oldCommit?: string;
+  newCommit?: string;
+  pushesDefaultBranch?: boolean;
+};
+
 export type Call = {
   id: string;
   tool: string;
@@ -362,111 +415,9 @@ export type Call = {
     | 'cancelled'
     | 'interrupted';
   url: string;
-  plan: {
-    /** Hash of the facts that decide the outcome; an approval names it */
-    digest: string;
-    summary: string;
-    /** The equivalent command line, for display */
-    command: string;
-    effects: (
-      | {
-          kind: 'ref';
-          message: string;
-          /** Full ref name */
-          ref: string;
-          /** Commit id; null when the ref is created */
-          from: string | null;
-          /** Commit id; null when the ref is deleted or the commit does not exist yet */
-          to: string | null;
-          change: 'create' | 'move' | 'delete';
-          /** Set when the ref is on a remote */
-          remote?: string;
-        }
-      | {
-          kind: 'head';
-          message: string;
-          /** Full branch ref, or a commit id when detached */
-          from: string;
-          to: string;
-        }
-      | {
-          kind: 'files';
-          message: string;
-          area: 'worktree' | 'index';
-          count: number;
-        }
-      | {
-          kind: 'other';
-          message: string;
-        }
-    )[];
-    warnings: {
-      level: 'note' | 'danger';
-      code: string;
-      message: string;
-    }[];
-    undoable: boolean;
-    /** The branch that is created, moved, switched to or pushed to */
-    branch?: string;
-    /** Canonical host/path */
-    remote?: string;
-    oldCommit?: string;
-    newCommit?: string;
-    pushesDefaultBranch?: boolean;
-  } | null;
+  plan: Plan | null;
   /** The plan that was approved before the facts changed */
-  previousPlan: {
-    /** Hash of the facts that decide the outcome; an approval names it */
-    digest: string;
-    summary: string;
-    /** The equivalent command line, for display */
-    command: string;
-    effects: (
-      | {
-          kind: 'ref';
-          message: string;
-          /** Full ref name */
-          ref: string;
-          /** Commit id; null when the ref is created */
-          from: string | null;
-          /** Commit id; null when the ref is deleted or the commit does not exist yet */
-          to: string | null;
-          change: 'create' | 'move' | 'delete';
-          /** Set when the ref is on a remote */
-          remote?: string;
-        }
-      | {
-          kind: 'head';
-          message: string;
-          /** Full branch ref, or a commit id when detached */
-          from: string;
-          to: string;
-        }
-      | {
-          kind: 'files';
-          message: string;
-          area: 'worktree' | 'index';
-          count: number;
-        }
-      | {
-          kind: 'other';
-          message: string;
-        }
-    )[];
-    warnings: {
-      level: 'note' | 'danger';
-      code: string;
-      message: string;
-    }[];
-    undoable: boolean;
-    /** The branch that is created, moved, switched to or pushed to */
-    branch?: string;
-    /** Canonical host/path */
-    remote?: string;
-    oldCommit?: string;
-    newCommit?: string;
-    pushesDefaultBranch?: boolean;
-  } | null;
+  previousPlan: Plan | null;
   ruling: {
     effect: 'allow' | 'ask' | 'deny';
     /** How many different people must approve */

@@ -4,8 +4,8 @@ import { CountersignError } from './errors';
 import { withHooksRun } from './hooks';
 import { runCall } from './run-call';
 
+export type { Call, Plan } from './contract';
 export { CountersignError, type ErrorCode } from './errors';
-export type { Call };
 
 export type ToolName = keyof Tools;
 export type Params<Name extends ToolName> = Tools[Name]['params'];
