@@ -108,7 +108,7 @@ async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Te
     repeat('the sweep of calls', SWEEP_MS, logger, () => sweep(gate, runner)),
     repeat('pruning undo data', PRUNE_MS, logger, () => toolbox.pruneUndo()),
     host.startHeartbeat(publicUrl, logger),
-    watchRepositories(gate, runner),
+    watchRepositories(gate),
     keepIndexes(gate),
   );
   if (host.keyAdvice)

@@ -12,8 +12,6 @@ import {
   signingKeyFile,
 } from './signing-key';
 
-export { lacksSigningKey };
-
 /** Hosts on one database sign with one key: that of the first to come. A later one without it makes none of its own. */
 export async function agreeOnKey(log: AuditLog, location: KeyLocation): Promise<void> {
   const recorded =
