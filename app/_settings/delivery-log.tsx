@@ -38,9 +38,11 @@ export const reportAttempt = {
 };
 
 function Progress({ status, outcome, attempts, nextAttemptAt }: Delivery) {
-  const next = useClock((now) =>
-    status === 'queued' && nextAttemptAt ? `next in ${formatDuration(Date.parse(nextAttemptAt) - now)}` : '',
-  );
+  const next = useClock((now) => {
+    if (status !== 'queued' || !nextAttemptAt) return '';
+    const left = Date.parse(nextAttemptAt) - now;
+    return left < 1000 ? 'due now' : `next in ${formatDuration(left)}`;
+  });
   return [outcome, attempts > 1 && plural(attempts, 'attempt'), next].filter(Boolean).join(' · ');
 }
 

@@ -116,13 +116,12 @@ test.each(REMOVALS)('of admins who all leave at once by %s %s, one stays', async
 test('a request that was held open does not outlast its sender', async () => {
   const server = await startTestServer();
   const leaving = await server.addPerson('admin', 'leaving@example.com');
-  const authenticated = vi.spyOn(server.services.directory, 'authenticate');
   const held = request(`${server.url}/api/v1/people`, {
     method: 'POST',
     headers: { authorization: `Bearer ${leaving.token}` },
   });
-  held.write('{"email":"way-back@example.com",');
-  await expect.poll(() => authenticated.mock.settledResults[0]?.type).toBe('fulfilled');
+  await new Promise((sent) => held.write('{"email":"way-back@example.com",', sent));
+  await leaving.ok('GET', '/people');
   await server.services.log.write((transaction) => setDisabled(transaction, TEST_ACTOR, 'leaving@example.com', true));
 
   const [reply] = await once(held.end('"role":"admin"}'), 'response');
