@@ -15,7 +15,7 @@ test.for(TRANSPORTS)('fetches over $name', async ({ start, skip }, context) => {
 test('writes no branch and moves or prunes no tag, whatever the config says', async () => {
   const { box, repo, othersPush } = await sandboxWithRemote();
   othersPush('git tag v1; git switch -qc feat; echo t >t');
-  repo.sh(`git tag mine; git config fetch.prune true; git config fetch.pruneTags true
+  repo.sh(`git tag mine; git config fetch.prune true; git config fetch.pruneTags true; git config remote.origin.tagOpt --tags
     git config --add remote.origin.fetch '+refs/heads/feat:refs/heads/feat'
     git config --add remote.origin.fetch '+refs/tags/*:refs/tags/*'`);
   const before = repo.sh('git for-each-ref refs/heads refs/tags');

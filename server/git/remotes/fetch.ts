@@ -1,5 +1,6 @@
 import type { Repository } from '../repository';
 import type { Endpoint } from './endpoint';
+import { transferFailure } from './failures';
 import { checkTrackingRefs, FETCH_FLAGS, trackingPrefix } from './tracking';
 import { type Link, transfer } from './transfer';
 
@@ -14,8 +15,10 @@ export interface Fetch {
 export async function fetchRefs(repo: Repository, link: Link, { remote, endpoint, refspecs, prune }: Fetch) {
   await checkTrackingRefs(repo, trackingPrefix(remote));
   const args = ['fetch', ...FETCH_FLAGS, prune ? '--prune' : '--no-prune', '--', remote, ...refspecs];
-  await transfer(link, endpoint, () => args, {
-    knownAs: endpoint.written,
-    env: { GIT_REFLOG_ACTION: `fetch ${remote}` },
-  });
+  const options = { knownAs: endpoint.written, env: { GIT_REFLOG_ACTION: `fetch ${remote}` }, okExitCodes: [1] };
+  const { exitCode, said } = await transfer(link, endpoint, () => args, options);
+  // Under `tagOpt = --tags`, git fails over a local tag that differs from the remote's. Keeping it is what is wanted.
+  const faults = said.match(/^(?: ! |error:|fatal:).*/gm) ?? [];
+  const keptTags = faults.length > 0 && faults.every((line) => line.endsWith('(would clobber existing tag)'));
+  if (exitCode !== 0 && !keptTags) throw transferFailure(endpoint.remote, said);
 }
