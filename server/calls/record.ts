@@ -82,14 +82,15 @@ export const fixedColumns = (record: CallRecord) => ({
   searchText: searchForm(textsIn([record.params, record.intent]).join('\n')),
 });
 
-export const changingColumns = (record: CallRecord) => ({
+export const derivedColumns = (record: CallRecord) => ({
   status: record.status,
   branch: record.plan?.branch ?? null,
   remote: record.plan?.remote ?? null,
   decidedAt: record.decidedAt ? new Date(record.decidedAt) : null,
   version: record.version,
-  state: JSON.stringify(record),
 });
+
+export const changingColumns = (record: CallRecord) => ({ ...derivedColumns(record), state: JSON.stringify(record) });
 
 export const rowOf = (record: CallRecord): CallRow => ({ ...fixedColumns(record), ...changingColumns(record) });
 
