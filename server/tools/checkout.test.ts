@@ -127,13 +127,11 @@ test('names the hook that it skips', async () => {
   expect(hook.tripped()).toBe(false);
 });
 
-test('a file that git could not write is a failure, though git exits 0', async () => {
+test('a file that git could not write is a failure, whatever its exit code', async () => {
   const full = await createSandbox();
-  const repo = full.repository();
-  interceptGit(
-    full,
-    `if [ $1 = switch ]; then $GIT "$@"; : >new; echo 'error: unable to write file new' >&2; exit 0; fi`,
-  );
+  const repo = full.repository('git switch -q feat; seq 100000 >new; git commit -qam large; git switch -q main');
+  // Past this size a write fails, as on a full disk.
+  interceptGit(full, "[ $1 != switch ] || { trap '' XFSZ; ulimit -f 16; }");
   const planned = await full.plan('git_checkout', { ref: 'feat' }, repo.path);
   expect(await failureOf(planned.run())).toMatchObject({
     code: 'git-error',

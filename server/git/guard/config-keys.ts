@@ -40,7 +40,7 @@ const SECTIONS: Record<string, { keep: RegExp; drop: RegExp }> = {
     '*.push *.mirror *.prunetags *.skipdefaultupdate *.skipfetchall',
   ),
   branch: section('*.remote *.pushremote *.merge *.rebase', '*'),
-  checkout: section('workers thresholdforparallelism', 'defaultremote guess'),
+  checkout: section('', 'defaultremote guess workers thresholdforparallelism'),
   commit: section('gpgsign', 'template verbose status cleanup'),
   gpg: section('format', 'ssh.allowedsignersfile ssh.revocationfile mintrustlevel'),
   diff: section(

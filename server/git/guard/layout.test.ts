@@ -76,3 +76,11 @@ test('a repository that is swapped for a link after it was located is refused', 
   box.sh(`mv ${path} ${folder}/r; ln -s ${folder}/r ${path}`);
   expect(await failureOf(box.toolbox.plan(request, site))).toMatchObject({ code: 'outside-workspace' });
 });
+
+test.runIf(process.getuid?.() === 0)('a repository that another OS user owns works', async () => {
+  const { path, sh } = box.repository('chown -R 12345 .');
+  expect(() => sh('git status')).toThrow('dubious ownership');
+  await box.call('git_branch', { name: 'mine', from: 'feat' }, path);
+  await box.call('git_checkout', { ref: 'mine' }, path);
+  expect(await box.call('git_status', {}, path)).toMatchObject({ branch: 'mine', unstaged: [] });
+});
