@@ -5,12 +5,12 @@ import { chain, type EventRow, type Head } from '../server/audit/event';
 import type { AuditLog } from '../server/audit/log';
 import { indexText } from '../server/calls/lookup/text-index';
 import { type CallRecord, decidersOf, fold, rowOf } from '../server/calls/record';
-import type { Database, Queries } from '../server/db/database';
+import type { Database } from '../server/db/database';
 import { type StorageSettings, storageSchema } from '../server/settings';
 import { openLog } from '../server/storage';
 import { sampleCall } from './sample-calls';
 
-const CALLS_PER_COMMIT = 5000;
+const CALLS_PER_COMMIT = 2000;
 const CACHE_KIB = 512 * 1024;
 const YEAR_MS = 365 * 86_400_000;
 
@@ -36,10 +36,12 @@ export async function seedHistory(settings: StorageSettings, count: number): Pro
         records.push(record as CallRecord);
       }
       const deciders = records.flatMap((record) => decidersOf(record).map((by) => ({ callSeq: record.seq, by })));
+      // Made beforehand: PostgreSQL ends a transaction that keeps the writers' lock and does nothing.
+      const inserts = Object.entries({ events, calls: records.map(rowOf), deciders })
+        .filter(([, rows]) => rows.length > 0)
+        .map(([table, rows]) => insertOf(database, table, rows));
       await database.exclusively(async (queries) => {
-        await insert(database, queries, 'events', events);
-        await insert(database, queries, 'calls', records.map(rowOf));
-        await insert(database, queries, 'deciders', deciders);
+        for (const { sql, json } of inserts) await queries.$executeRawUnsafe(sql, json);
       });
     }
   });
@@ -56,20 +58,21 @@ async function withLog(settings: StorageSettings, work: (log: AuditLog) => Promi
 }
 
 /** One statement and one JSON parameter, which is several times as fast as `createMany`. */
-async function insert({ dialect }: Database, queries: Queries, table: string, rows: object[]): Promise<void> {
-  if (!rows[0]) return;
-  const columns = Object.keys(rows[0]);
-  const into = `INSERT INTO ${table} (${columns.map((name) => `"${name}"`)})`;
-  if (dialect === 'postgresql') {
-    const sql = `${into} SELECT ${columns.map((name) => `"${name}"`)} FROM json_populate_recordset(null::${table}, $1::text::json)`;
-    await queries.$executeRawUnsafe(sql, JSON.stringify(rows));
-    return;
-  }
+function insertOf({ dialect }: Database, table: string, rows: object[]) {
+  const columns = Object.keys(rows[0] ?? {}).map((name) => `"${name}"`);
+  const insert = `INSERT INTO ${table} (${columns}) SELECT`;
+  if (dialect === 'postgresql')
+    return {
+      sql: `${insert} ${columns} FROM json_populate_recordset(null::${table}, $1::text::json)`,
+      json: JSON.stringify(rows),
+    };
   const values = rows.map((row) =>
     Object.values(row).map((value) => (value instanceof Date ? value.getTime() : value)),
   );
-  const sql = `${into} SELECT ${columns.map((_, index) => `value ->> ${index}`)} FROM json_each($1)`;
-  await queries.$executeRawUnsafe(sql, JSON.stringify(values));
+  return {
+    sql: `${insert} ${columns.map((_, index) => `value ->> ${index}`)} FROM json_each($1)`,
+    json: JSON.stringify(values),
+  };
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
