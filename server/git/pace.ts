@@ -16,3 +16,9 @@ export async function paced<Item>(items: Iterable<Item>, visit: (item: Item) => 
     sliceEnd = performance.now() + SLICE_MS;
   }
 }
+
+export async function pacedFilter<Item>(items: Item[], keeps: (item: Item) => unknown): Promise<Item[]> {
+  const kept: Item[] = [];
+  await paced(items, (item) => keeps(item) && kept.push(item));
+  return kept;
+}

@@ -33,7 +33,7 @@ export const gitAdd = defineTool({
     const changed = index.entries.differences(staged);
 
     return undoable(context, {
-      facts: { branch, before: entriesPrint(index.entries, changed), after: entriesPrint(staged, changed) },
+      facts: { branch, before: await entriesPrint(index.entries, changed), after: await entriesPrint(staged, changed) },
       footprint: { index: changed },
       async describe() {
         const { section, warnings } = await versionDiff(context, scratch, {

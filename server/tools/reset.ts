@@ -50,7 +50,7 @@ async function planContent(context: ToolContext, head: Head, commit: string, isH
     draft,
     overwrite,
     restaged,
-    print: entriesPrint(indexAfter, restaged),
+    print: await entriesPrint(indexAfter, restaged),
     lost: await findLostWork(context, scratch, change),
   };
 }

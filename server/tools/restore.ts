@@ -104,7 +104,7 @@ export const gitRestore = defineTool({
         staged,
         branch: source.head.branch,
         total: changed.length,
-        restored: entriesPrint(restored, changed),
+        restored: await entriesPrint(restored, changed),
         lost: fingerprint(lost.versions),
       },
       footprint: staged ? { index: changed } : { files: changed },

@@ -94,7 +94,7 @@ export const undo = defineTool({
 
     return undoable(withSaved, {
       facts: { callId, overwritten: fingerprint([overwritten, switchesHead && now.head]) },
-      footprint: footprintOf(reversal),
+      footprint: await footprintOf(reversal),
       async describe() {
         const { ref, from, to } = movementOf(reversal);
         const returning = to ? [to, `^${from ?? now.head.commit ?? to}`] : [];

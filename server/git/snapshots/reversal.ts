@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ToolError } from '../../errors';
 import { Disk } from '../disk';
-import { paced } from '../pace';
+import { paced, pacedFilter } from '../pace';
 import { listPaths } from '../paths';
 import { IndexDraft } from '../staging/index-draft';
 import { readIndex } from '../staging/read-index';
@@ -94,7 +94,7 @@ export async function planReversal(context: UndoContext, callId: string): Promis
 }
 
 /** What the undo itself overwrites, so that it can be undone in turn. */
-export function footprintOf(reversal: Reversal): Footprint {
+export async function footprintOf(reversal: Reversal): Promise<Footprint> {
   const { before, now, scope, scratch } = reversal;
   const disk = new Disk(scratch.repo);
   // A folder with files in it is recorded as their parent. Named itself, all of it would be saved.
@@ -102,7 +102,7 @@ export function footprintOf(reversal: Reversal): Footprint {
   return {
     refs: scope.refs,
     index: scope.index,
-    files: scope.files.filter((file) => !isFilledFolder(file)),
+    files: await pacedFilter(scope.files, (file) => !isFilledFolder(file)),
     stash: scope.stash.length > 0,
     mergeState: scope.mergeState.length > 0,
     branchConfig: scope.branchConfig[0],

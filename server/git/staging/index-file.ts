@@ -6,7 +6,7 @@ export interface Version {
   id: string;
 }
 
-export const INDEX_FLAGS = { 'assume-unchanged': 0x8000_0000, 'skip-worktree': 0x4000, 'intent-to-add': 0x2000 };
+const INDEX_FLAGS = { 'assume-unchanged': 0x8000_0000, 'skip-worktree': 0x4000, 'intent-to-add': 0x2000 };
 export type IndexFlag = keyof typeof INDEX_FLAGS;
 
 export interface IndexEntry extends Version {
@@ -15,6 +15,7 @@ export interface IndexEntry extends Version {
   flags: IndexFlag[];
 }
 
+const FLAG_NAMES = Object.keys(INDEX_FLAGS) as IndexFlag[];
 const HEADER_BYTES = 12;
 const MAX_NAME_BYTES = 4096;
 const MODE_AT = 24;
@@ -138,7 +139,7 @@ export class IndexFile {
       mode: this.bytes.readUInt32BE(start + MODE_AT).toString(8),
       id: this.bytes.toString('hex', start + ID_AT, start + ID_AT + this.idBytes),
       stage: (flags >> 28) & 3,
-      flags: (Object.keys(INDEX_FLAGS) as IndexFlag[]).filter((flag) => flags & INDEX_FLAGS[flag]),
+      flags: FLAG_NAMES.filter((flag) => flags & INDEX_FLAGS[flag]),
     };
   }
 

@@ -1,6 +1,6 @@
 import { ToolError } from '../../errors';
 import { Disk } from '../disk';
-import { paced } from '../pace';
+import { paced, pacedFilter } from '../pace';
 import { joinNul, listPaths, splitNul } from '../paths';
 import type { Repository } from '../repository';
 import { SUBMODULE_MODE } from '../tree-changes';
@@ -48,7 +48,7 @@ async function planOverwrite(repo: Repository, written: string[], gone: string[]
   const invalid = written.filter((path) => !Disk.allows(path));
   if (invalid.length) throw new ToolError('git-error', `Not a valid path in a repository: ${listPaths(invalid)}.`);
   const disk = new Disk(repo);
-  const removed = gone.filter((path) => disk.stat(path)?.isDirectory() === false);
+  const removed = await pacedFilter(gone, (path) => disk.stat(path)?.isDirectory() === false);
   const paths = [...written, ...removed];
   const { stamps, repositories } = await stampsOf(repo, paths);
   if (repositories.length) {

@@ -86,14 +86,15 @@ export class Scratch {
   }
 
   /** One flat tree whose names are whole paths. Git can diff it, but it must never be published. */
-  listAsTree(paths: string[], versionOf: (path: string) => Version | undefined): string {
-    const rows = paths.flatMap((file) => {
+  async listAsTree(paths: string[], versionOf: (path: string) => Version | undefined): Promise<string> {
+    const rows: { name: string; row: string }[] = [];
+    await paced(paths, (file) => {
       const version = versionOf(file);
-      return version ? [{ name: encodePath(file).toString('latin1'), ...version }] : [];
+      if (!version) return;
+      const name = encodePath(file).toString('latin1');
+      rows.push({ name, row: `${version.mode} ${name}\0${Buffer.from(version.id, 'hex').toString('latin1')}` });
     });
-    const content = rows
-      .sort((a, b) => (a.name < b.name ? -1 : 1))
-      .map(({ mode, name, id }) => `${mode} ${name}\0${Buffer.from(id, 'hex').toString('latin1')}`);
+    const content = rows.sort((a, b) => (a.name < b.name ? -1 : 1)).map(({ row }) => row);
     return this.writeObject('tree', Buffer.from(content.join(''), 'latin1'));
   }
 

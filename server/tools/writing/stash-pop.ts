@@ -98,7 +98,7 @@ export async function planPop(context: ToolContext) {
       action: 'pop' as const,
       commit: entry.commit,
       branch,
-      onto: entriesPrint(index.entries, [...changes.map(({ path }) => path), ...conflicts]),
+      onto: await entriesPrint(index.entries, [...changes.map(({ path }) => path), ...conflicts]),
       files: fingerprint(overwrite.touched),
     },
     footprint: { stash: true, index: restaged, files: overwrite.touched, stranded: [entry.commit] },

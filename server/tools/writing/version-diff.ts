@@ -42,11 +42,11 @@ export async function treeDiff(context: EvidenceContext, query: ChangeQuery): Pr
 }
 
 /** The diff between any two versions of each path. Their blobs must be in `scratch` or below it. */
-export function versionDiff({ limits }: ToolContext, scratch: Scratch, query: Query): Promise<Changes> {
+export async function versionDiff({ limits }: ToolContext, scratch: Scratch, query: Query): Promise<Changes> {
   const { title, lost, paths } = query;
-  if (!paths.length) return Promise.resolve(noChanges(query));
+  if (!paths.length) return noChanges(query);
   const display = scratch.layer();
-  const [from, to] = [display.listAsTree(paths, query.from), display.listAsTree(paths, query.to)];
+  const [from, to] = [await display.listAsTree(paths, query.from), await display.listAsTree(paths, query.to)];
   return treeDiff({ repo: display.repo, limits }, { title, lost, from, to });
 }
 
