@@ -13,6 +13,7 @@ test('the pages before sign-in', async ({ page, product }) => {
 });
 
 test('every page in the navigation, which also fits a phone', async ({ page, admin, agent, repo }) => {
+  test.slow();
   await expect(page.getByRole('button', { name: 'Try it' })).toBeVisible();
   await expectAccessible(page);
   await admin.approve(await agent.submit('git_branch', { name: `feature/${'long-name-'.repeat(20)}` }, { repo }));

@@ -9,8 +9,8 @@ export type Repository = Outputs['repositories']['list']['items'][number];
 export function CurrentBranch({ repository: { branch, head } }: { repository: Repository }) {
   if (!branch && !head) return <span className="text-muted">Unknown</span>;
   return (
-    <span className="flex items-center gap-1.5">
-      <GitBranch className="size-3.5 text-muted" />
+    <span className="flex items-baseline gap-1.5">
+      <GitBranch className="size-3.5 self-center text-muted" />
       <Untrusted text={branch ?? 'detached'} mono truncate />
       {head && <code className="text-muted text-xs">{shortHash(head)}</code>}
     </span>
