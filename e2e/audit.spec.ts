@@ -38,7 +38,7 @@ test('every push to main this quarter takes three choices and exports as a signe
   await page.reload();
   await expect(rows).toHaveCount(1);
   await expect(rows).toContainText('admin@example.com');
-  await expect(rows).toContainText(`${before.slice(0, 7)} → ${after.slice(0, 7)}`);
+  await expect(rows).toContainText(new RegExp(`${before.slice(0, 7)}\\w* → ${after.slice(0, 7)}`));
   await expect(page.getByRole('heading', { name: '1 call', exact: true })).toBeVisible();
   await expectAccessible(page);
 

@@ -17,7 +17,8 @@ const LAYERS = [
 
 const IMPORT = /(?:\b(?:import|export)(\s+type)?\s[^;']*?\bfrom\s+|\bimport\(?\s*)'(\.[^']+)'/g;
 
-const layerOf = (file: string) => LAYERS.findIndex((parts) => parts.includes(path.parse(file.split('/')[1] ?? '').name));
+const layerOf = (file: string) =>
+  LAYERS.findIndex((parts) => parts.includes(path.parse(file.split('/')[1] ?? '').name));
 
 /** Why `file` may not import `target`; undefined if it may. Both are relative to the project. */
 export function faultOf(file: string, target: string, typesOnly: boolean): string | undefined {
@@ -25,7 +26,8 @@ export function faultOf(file: string, target: string, typesOnly: boolean): strin
   if (from === 'app' && to === 'server') return typesOnly ? undefined : 'the console takes only types from the server';
   if (from === 'server' && to === 'server') {
     if (layerOf(file) < 0 || layerOf(target) < 0) return 'give the new part a layer in scripts/import-direction.ts';
-    if (file.startsWith('server/tools/') && /^server\/(db|audit|auth)\//.test(target)) return 'tools know nothing of the database';
+    if (file.startsWith('server/tools/') && /^server\/(db|audit|auth)\//.test(target))
+      return 'tools know nothing of the database';
     return layerOf(target) < layerOf(file) ? 'imports point down' : undefined;
   }
   const isAllowed = from === to || (from === 'server' && (to === 'client' || to === 'package.json'));

@@ -47,6 +47,15 @@ test('a move made while the server was down is found', async () => {
   expect(await moves()).toEqual([{ branch: 'main', from: before, to: tip() }]);
 });
 
+test('a host that is renamed keeps track of its repositories', async () => {
+  const { git, moves, restart, settings } = await watched();
+  await restart(() => {
+    git('branch around');
+    settings.nodeName = 'renamed';
+  });
+  expect(await moves()).toMatchObject([{ branch: 'around' }]);
+});
+
 test('a move is found even when a call moves the branch straight back', async () => {
   const { git, moves, run, tip } = await watched();
   const before = tip();

@@ -13,16 +13,15 @@ const PATIENCE_MS = 2000;
 /** The most recently used first. Only this host's have their state. */
 export async function listRepositories(gate: Gate) {
   const { queries } = gate.log;
-  // After a move to a new host name the watcher reads the whole log, and a list that is behind is better than none.
+  // With many repositories a round takes a while, and a list that is a little behind is better than none.
   await Promise.race([lookAtRepositories(gate), sleep(PATIENCE_MS, undefined, { ref: false })]);
   const known = await queries.repository.findMany({ orderBy: { lastCallAt: 'desc' }, take: MAX_LISTED });
   const trusted = await queries.trustedConfig.findMany();
   const watched = await queries.watchedGitDir.findMany({
     where: { gitDir: { in: known.map(({ gitDir }) => gitDir) }, recentMoves: { not: '[]' } },
   });
-  const current = known.filter(({ node }) => node === gate.node || !gate.isOwn(node));
 
-  return pLimit(LOOKS_AT_ONCE).map(current, async ({ path, node, gitDir, lastCallAt }) => {
+  return pLimit(LOOKS_AT_ONCE).map(known, async ({ path, node, gitDir, lastCallAt }) => {
     const { state, problem } = node === gate.node ? await look(gate, path) : {};
     const moves = watched.find((row) => row.node === node && row.gitDir === gitDir)?.recentMoves;
     return {

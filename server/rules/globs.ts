@@ -27,6 +27,6 @@ export function globMatcher(globs: string[], ignoreCase = false): (value: string
 }
 
 /** The glob that matches this text alone. */
-export const literalGlob = (text: string): string => 
+export const literalGlob = (text: string): string =>
   // picomatch collapses a run of backslashes, so each gets brackets of its own.
   text.replace(/[\\*?[\]{}!]/g, (char) => (char === '\\' ? '[\\\\]' : `\\${char}`));

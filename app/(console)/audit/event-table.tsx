@@ -16,6 +16,7 @@ import { UtcTime } from './utc-time';
 type LogEvent = Outputs['audit']['events']['items'][number];
 
 const MAX_GIST = 200;
+const ID_OR_TIME = /^([\da-f-]{36,}|[\d-]{10}T[\d:.]+Z|true|false)$/;
 
 const wordsIn = (value: unknown): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(wordsIn) : [String(value)];
@@ -23,7 +24,9 @@ const wordsIn = (value: unknown): string[] =>
 /** Enough to know the event by; the dialog has the rest. */
 function gistOf({ callId, data = {} }: LogEvent): string {
   const { plan, error, tool } = data as { plan?: { summary?: string }; error?: { message?: string }; tool?: string };
-  const words = callId ? [`Call ${callId.slice(0, 8)}`, plan?.summary ?? tool, error?.message] : wordsIn(data);
+  const words = callId
+    ? [`Call ${callId.slice(0, 8)}`, plan?.summary ?? tool, error?.message]
+    : wordsIn(data).filter((word) => !ID_OR_TIME.test(word));
   return words.filter(Boolean).join(' · ').slice(0, MAX_GIST);
 }
 

@@ -45,6 +45,7 @@ function Suggested({ label, value, options = [], onChange }: ControlProps) {
       <Input
         aria-label={label}
         placeholder={label}
+        title={label}
         list={list}
         autoCapitalize="none"
         spellCheck={false}
@@ -110,7 +111,7 @@ export function FilterBar({ filters, choices }: { filters: Filters; choices?: Ou
         {isCalls ? (
           <SearchInput
             label="Search parameters and intent"
-            className="min-w-48 flex-1"
+            className="min-w-60 flex-1"
             value={values.q ?? ''}
             onChange={({ target }) => set({ q: target.value || null })}
           />

@@ -35,9 +35,12 @@ export class CallFollower {
 
   static async load(gate: Gate): Promise<CallFollower> {
     const where = { node: gate.node };
-    const cursor = await gate.log.queries.watchCursor.findUnique({ where });
+    // A host that is new to the log has no calls in it.
+    const start = gate.log.head.seq;
+    const cursor = (await gate.log.queries.watchCursor.findMany()).find(({ node }) => gate.isOwn(node));
+    if (cursor && cursor.node !== gate.node) await takeOver(gate, cursor.node);
     const known = await gate.log.queries.repository.findMany({ where, select: { path: true, gitDir: true } });
-    return new CallFollower(gate, cursor?.seq ?? 0, new Map(known.map(({ path, gitDir }) => [path, gitDir])));
+    return new CallFollower(gate, cursor?.seq ?? start, new Map(known.map(({ path, gitDir }) => [path, gitDir])));
   }
 
   /** `onWrite` hears of each finished call that may have changed a repository. */
@@ -101,4 +104,15 @@ export class CallFollower {
     this.saved = seq;
     for (const [path, { gitDir }] of used) this.gitDirs.set(path, gitDir);
   }
+}
+
+/** Carries over what this host knew under its former name. */
+function takeOver({ log, node }: Gate, former: string): Promise<void> {
+  const change = { where: { node: former }, data: { node } };
+  return log.write(async ({ queries }) => {
+    await queries.watchCursor.updateMany(change);
+    await queries.repository.updateMany(change);
+    await queries.watchedGitDir.updateMany(change);
+    await queries.branchTip.updateMany(change);
+  });
 }
