@@ -1,17 +1,9 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { defineConfig } from '@playwright/test';
-
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-
-const chromiumOnPath = () =>
-  (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .flatMap((dir) => BROWSERS.map((name) => path.join(dir, name)))
-    .find(existsSync);
+import { findBrowser } from './e2e/testing/browser';
 
 export default defineConfig({
   testDir: 'e2e',
+  globalSetup: './e2e/testing/browser.ts',
   fullyParallel: true,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
@@ -23,8 +15,7 @@ export default defineConfig({
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      // With neither, Playwright uses the browser that it installed itself.
-      executablePath: process.env.COUNTERSIGN_CHROMIUM || chromiumOnPath(),
+      executablePath: findBrowser(),
       args: [
         '--disable-background-networking',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',

@@ -11,7 +11,7 @@ export type Product = ReturnType<typeof createProduct>;
 
 /** The built program, driven as its users drive it. Call `remove` when done. */
 export function createProduct(extraEnv: Variables = {}, box = createSandbox()) {
-  const env = {
+  const env: NodeJS.ProcessEnv = {
     ...box.env,
     COUNTERSIGN_DATA: box.data,
     COUNTERSIGN_WORKSPACE: box.workspace,
