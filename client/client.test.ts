@@ -100,6 +100,8 @@ test('runHooks gives hooks what git would, and reports them', async () => {
     echo 'printf "\\nChange-Id: 1\\n" >>"$1"' >commit-msg
     echo '{ echo "$1"; cat; } >.git/saw-push' >pre-push
     chmod +x *; cd ../..; echo a >staged; git add staged; echo more >>readme`);
+  const guessing = createClient({ ...agent, repo: undefined, runHooks: true });
+  await expect(guessing.git_commit({ message: 'Edit' })).rejects.toMatchObject({ code: 'repo-required' });
   const client = createClient({ ...agent, runHooks: true });
   const { hash } = await client.git_commit({ message: 'Edit', files: ['readme'] });
   expect(agent.sh('cat .git/saw-commit; git diff --cached --name-only')).toBe('readme\nstaged');

@@ -19,10 +19,13 @@ interface Launch {
 export async function withHooksRun(submission: Submission): Promise<Submission> {
   const runFor = { git_commit: beforeCommit, git_push: beforePush }[submission.tool];
   if (!runFor) return submission;
-  const repo = path.resolve(submission.repo ?? '.');
+  const { repo } = submission;
+  // The server resolves any other form in its own way, perhaps to another repository.
+  if (!repo || !path.isAbsolute(repo))
+    throw new CountersignError('repo-required', 'To run hooks, give `repo` as an absolute path.');
   const hooks = await Hooks.open(repo);
   const params = await runFor(hooks, submission.params ?? {});
-  return { ...submission, repo, params, hooksRun: hooks.passed };
+  return { ...submission, params, hooksRun: hooks.passed };
 }
 
 async function beforeCommit(hooks: Hooks, params: Params): Promise<Params> {

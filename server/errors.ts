@@ -14,7 +14,6 @@ const REFUSAL_STATUS = {
   'undo-conflict': 409,
   'not-undoable': 409,
   'last-admin': 409,
-  paused: 409,
   'too-large': 413,
   'too-many-requests': 429,
   internal: 500,

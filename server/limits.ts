@@ -11,7 +11,7 @@ const limit = (fallback: number, description: string) =>
 export const limitsSchema = z.object({
   maxBodyBytes: limit(MiB, 'largest request body'),
   maxUnfinishedCalls: limit(1000, 'unfinished calls per agent'),
-  maxReadsPerMinute: limit(30_000, 'read calls per agent and minute'),
+  maxCallsPerMinute: limit(30_000, 'calls per agent and minute; each KiB of a request counts as one'),
   maxResultBytes: limit(MiB, 'largest result; more is cut'),
   maxFileDiffBytes: limit(256 * KiB, 'stored diff of one file; more is cut'),
   maxDiffBytes: limit(8 * MiB, 'stored diff of one plan; more is cut'),

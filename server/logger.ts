@@ -1,6 +1,5 @@
 import type { Writable } from 'node:stream';
 import { type Logger, pino } from 'pino';
-import type { AuditEvent } from './audit/event';
 import { redact } from './redact';
 
 export type { Logger };
@@ -17,13 +16,6 @@ export function createLogger(level: string): Logger {
   };
   return pino(options, level === 'silent' ? { write() {} } : lossy(process.stderr));
 }
-
-/** One line for each event that this host writes. Its data stays out: that is what the audit log is for. */
-export const logEvent =
-  (logger: Logger) =>
-  ({ seq, type, callId, actor }: AuditEvent, own: boolean): void => {
-    if (own) logger.info({ seq, callId, actor: actor.name }, type);
-  };
 
 /** Writes once per turn of the event loop. Lines that a stalled reader, a closed pipe or a full disk cannot take are lost. */
 function lossy(stream: Writable) {

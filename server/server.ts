@@ -19,7 +19,7 @@ import { sweep } from './calls/sweep';
 import { lockDataFolder } from './hosts/folder-lock';
 import { relayProgress } from './hosts/progress-relay';
 import { ThisHost } from './hosts/this-host';
-import { createLogger, logEvent } from './logger';
+import { createLogger } from './logger';
 import { startNotifier } from './notify/notifier';
 import { repeat } from './repeat';
 import { openPolicy } from './rules/policy';
@@ -100,7 +100,8 @@ async function assemble(settings: Settings, env: NodeJS.ProcessEnv, teardown: Te
   teardown.add(listener.close);
   listener.serve(createHandler(services));
 
-  log.subscribe(logEvent(logger));
+  // An event's data stays out: that is what the audit log is for.
+  log.subscribe(({ seq, type, callId, actor }, own) => own && logger.info({ seq, callId, actor: actor.name }, type));
   log.database.watch(() => log.catchUp().catch((err) => logger.debug({ err }, 'could not follow the log')));
   continueSamples(gate, submissions);
   relayProgress(gate, activity);

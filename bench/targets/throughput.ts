@@ -57,5 +57,5 @@ export const throughput = (options: Options) =>
         stopEcho();
       }
     },
-    { COUNTERSIGN_MAX_UNFINISHED_CALLS: '1000000' },
+    { COUNTERSIGN_MAX_UNFINISHED_CALLS: '1000000', COUNTERSIGN_MAX_CALLS_PER_MINUTE: '1000000' },
   );

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import getRawBody from 'raw-body';
 import { Refusal } from '../errors';
-import { bodyOf } from './refusals';
+import { bodyOf, bodyTooLarge } from './refusals';
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
   const text = JSON.stringify(value ?? {});
@@ -27,7 +27,7 @@ export async function readJson(request: IncomingMessage, limit: number): Promise
     request.resume();
     if (error.type !== 'entity.too.large')
       throw new Refusal('invalid-params', `The body could not be read: ${error.message}.`);
-    throw new Refusal('too-large', `The request body is over the limit of ${limit} bytes (max-body-bytes).`);
+    throw bodyTooLarge(limit);
   });
   try {
     return bytes.length === 0 ? undefined : JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));

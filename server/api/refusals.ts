@@ -28,11 +28,15 @@ const OF_TRPC_STATUS: Record<number, RefusalCode> = {
 const isDatabaseError = (error: unknown) =>
   error instanceof Error && /^(PrismaClient|DriverAdapter|Sqlite)/.test(error.name);
 
+export const bodyTooLarge = (limit?: number) =>
+  new Refusal('too-large', `The request body is over the limit${limit ? ` of ${limit} bytes` : ''} (max-body-bytes).`);
+
 /** The one place where any error becomes what a caller is told. */
 export function refusalOf(error: unknown): Refusal {
   const cause = error instanceof TRPCError ? error.cause : error;
   if (cause instanceof Refusal) return cause;
   const code = error instanceof TRPCError && OF_TRPC_STATUS[getHTTPStatusCodeFromError(error)];
+  if (code === 'too-large') return bodyTooLarge();
   if (code) return new Refusal(code, cause instanceof ZodError ? describeIssues(cause) : messageOf(error));
   if (isDatabaseError(cause)) {
     const reason = messageOf(cause).trim().split('\n').at(-1);

@@ -22,7 +22,7 @@ const t = initTRPC
     },
   });
 
-export const { router, createCallerFactory } = t;
+export const { router } = t;
 
 export const publicProcedure = t.procedure.use(async ({ ctx, path, next }) => {
   const result = await next();

@@ -74,8 +74,11 @@ export async function saveAgent(transaction: Transaction, actor: Actor, agent: N
 }
 
 export async function addAgent(transaction: Transaction, actor: Actor, agent: NewAgent): Promise<string> {
-  if (await transaction.queries.agent.findFirst({ where: { name: agent.name, revokedAt: null } })) {
-    throw new Refusal('already-exists', `There is already an agent named ${agent.name}.`);
+  // A revoked agent keeps its name: a newcomer must not inherit its folders and its calls.
+  const existing = await transaction.queries.agent.findUnique({ where: { name: agent.name } });
+  if (existing) {
+    const which = existing.revokedAt ? 'a revoked agent' : 'an agent';
+    throw new Refusal('already-exists', `There is already ${which} named ${agent.name}. Choose another name.`);
   }
   return saveAgent(transaction, actor, agent);
 }
@@ -86,7 +89,7 @@ export async function requireAgent(queries: Queries, name: string): Promise<Agen
   return agentOf(row);
 }
 
-/** Ends the agent's tokens. `CallStore.revokeAgent` also ends its calls. */
+/** Ends the agent's tokens. `revokeAgent` also ends its calls and grants. */
 export async function markRevoked(transaction: Transaction, actor: Actor, name: string): Promise<void> {
   const { id } = await requireAgent(transaction.queries, name);
   await transaction.queries.agent.update({ where: { id }, data: { revokedAt: transaction.now } });

@@ -43,11 +43,21 @@ export function admit(gate: Gate, runner: Runner, candidate: Candidate, site: Si
   const isRead = candidate.fields.actionClass === 'vcs.read';
   // Behind a long push, a call is planned without the lock so that a person sees it now, and again before it runs.
   const lock = !isRead && runner.locks.isFree(site.lockKey) ? runner.locks.acquire(site.lockKey) : undefined;
-  const planning = gate.toolbox.plan(candidate.request, site);
-  const entered = enter(gate, candidate, site, planning, () => (isRead || lock !== undefined) && !runner.isDraining);
+  const call = { undoOf: null, ...openingOf(gate, candidate), ...site };
+  let planned: Planned | undefined;
+  const proposing = runner.inTurn(call.agent, async () => {
+    planned = await gate.toolbox.plan(candidate.request, site);
+    if (candidate.objection) throw candidate.objection;
+    return propose(gate, call, planned);
+  });
+  const mayStart = () => (isRead || lock !== undefined) && !runner.isDraining;
+  const entered = proposing.then(
+    (proposal) => enter(gate, candidate, call, proposal, mayStart),
+    (error) => recordFailure(gate, candidate, error, site),
+  );
   runner.claim(callId, async () => {
     // The submitter is told of a failure here.
-    const [record, planned] = await Promise.all([entered.catch(() => undefined), planning.catch(() => undefined)]);
+    const record = await entered.catch(() => undefined);
     try {
       if (record?.status === 'running' && planned) await runner.run(record, planned);
     } finally {
@@ -61,20 +71,11 @@ export function admit(gate: Gate, runner: Runner, candidate: Candidate, site: Si
 async function enter(
   gate: Gate,
   candidate: Candidate,
-  site: Site,
-  planning: Promise<Planned>,
+  call: ReturnType<typeof openingOf> & Site & Pick<CallRecord, 'undoOf'>,
+  proposal: Proposal,
   mayStart: () => boolean,
 ): Promise<CallRecord> {
   const { request, actor } = candidate;
-  const call = { undoOf: null, ...openingOf(gate, candidate), ...site };
-  let proposal: Proposal;
-  try {
-    const planned = await planning;
-    if (candidate.objection) throw candidate.objection;
-    proposal = await propose(gate, call, planned);
-  } catch (error) {
-    return recordFailure(gate, candidate, error, site);
-  }
   const decisionsAt = candidate.review?.(proposal);
   if (await isRevoked(gate, call)) throw new Refusal('unauthenticated', 'The agent was revoked.');
   const startsNow = mayStart() && !(await isHeld(gate, call));

@@ -122,3 +122,15 @@ test('writes to one repository never overlap', async () => {
   });
   expect(events.map(({ type }) => type)).toEqual(calls.flatMap(() => ['call.running', 'call.succeeded']));
 });
+
+test('a key that joined an unfinished call still stands for it once that has finished', async () => {
+  const { agent, admin, restart } = await startTestServer();
+  const first = await agent.submit('git_branch', { name: 'n' });
+  const joining = { idempotencyKey: 'second', joinUnfinished: true };
+  expect((await agent.submit('git_branch', { name: 'n' }, joining)).id).toBe(first.id);
+  await admin.approve(first);
+  await restart();
+  expect(await agent.submit('git_branch', { name: 'n' }, joining)).toMatchObject({ id: first.id, status: 'succeeded' });
+  const other = await agent.request('POST', '/calls', { tool: 'git_branch', params: { name: 'm' }, ...joining });
+  expect(other.body.error.code).toBe('idempotency-conflict');
+});

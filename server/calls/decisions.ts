@@ -4,7 +4,7 @@ import { actorOf, type Person } from '../auth/principal';
 import { Refusal } from '../errors';
 import { type GrantTerms, grantFrom } from '../rules/grants';
 import type { Rule } from '../rules/rule';
-import { addRule } from '../rules/rulebook';
+import { addRule, listRules, removeRule } from '../rules/rulebook';
 import { ONE_PERSON } from '../rules/ruling';
 import type { Gate } from './gate';
 import { agentBehind, rulingFor } from './planning';
@@ -101,10 +101,12 @@ export function stop(gate: Gate, person: Person, id: string) {
   });
 }
 
-/** Ends the agent's tokens and all its calls that have not started, in one commit. */
+/** Ends the agent's tokens, its grants and all its calls that have not started, in one commit. */
 export function revokeAgent({ log, store }: Pick<Gate, 'log' | 'store'>, actor: Actor, name: string): Promise<void> {
   return log.write(async (transaction) => {
     await markRevoked(transaction, actor, name);
+    for (const rule of await listRules(transaction.queries))
+      if (rule.fromCall && rule.agent === name) await removeRule(transaction, actor, rule);
     const where = { agent: name, status: { in: ['pending', 'approved'] } };
     for (const { id } of await transaction.queries.call.findMany({ where, select: { id: true } })) {
       await store.changeIn(transaction, id, () => [{ actor, patch: REVOKED }]);

@@ -21,7 +21,7 @@ interface Look {
 const watchers = new WeakMap<AuditLog, Watcher>();
 
 /** Records the moves of branches that no call explains. It takes no lock, so no call ever waits for it. */
-export function watchRepositories(gate: Gate, _runner?: unknown): Stop {
+export function watchRepositories(gate: Gate): Stop {
   const watcher = new Watcher(gate);
   watchers.set(gate.log, watcher);
   const stop = repeat('watching repositories', INTERVAL_MS, gate.logger, () => watcher.round());

@@ -21,7 +21,12 @@ export async function listRepositories(gate: Gate) {
     where: { gitDir: { in: known.map(({ gitDir }) => gitDir) }, recentMoves: { not: '[]' } },
   });
 
-  return pLimit(LOOKS_AT_ONCE).map(known, async ({ path, node, gitDir, lastCallAt }) => {
+  // A key is trusted after a refusal, which may have been the repository's only call.
+  const onlyTrusted = [...new Set(trusted.map(({ repo }) => repo))]
+    .filter((repo) => !known.some(({ path }) => path === repo))
+    .map((path) => ({ path, node: gate.node, gitDir: null, lastCallAt: null }));
+
+  return pLimit(LOOKS_AT_ONCE).map([...known, ...onlyTrusted], async ({ path, node, gitDir, lastCallAt }) => {
     const { state, problem } = node === gate.node ? await look(gate, path) : {};
     const moves = watched.find((row) => row.node === node && row.gitDir === gitDir)?.recentMoves;
     return {
@@ -31,7 +36,7 @@ export async function listRepositories(gate: Gate) {
       head: state?.head ?? null,
       operation: state?.operation ?? null,
       problem: problem ?? null,
-      lastCallAt: lastCallAt.toISOString(),
+      lastCallAt: lastCallAt?.toISOString() ?? null,
       trusted: trusted
         .filter(({ repo }) => repo === path)
         .map(({ id, key, value, trustedBy, createdAt }) => ({

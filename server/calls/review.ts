@@ -2,28 +2,21 @@ import { readAttachment } from '../audit/attachments';
 import { eventOf } from '../audit/event';
 import type { Queries } from '../db/database';
 import type { Evidence } from '../tools/plan';
+import type { Gate } from './gate';
 import { type CallRecord, type Patch, recordOf } from './record';
-import { UNFINISHED } from './status';
+import { isFinal } from './status';
 
 const MAX_INBOX = 5000;
 const DENIALS_SEARCHED = 200;
 
-/** Unfinished calls, oldest first. A read that no person has to decide is left out. */
-export async function inboxCalls(queries: Queries): Promise<CallRecord[]> {
-  const pages = await Promise.all(
-    UNFINISHED.map((status) =>
-      queries.call.findMany({ where: { status }, orderBy: { seq: 'asc' }, take: MAX_INBOX, select: { state: true } }),
-    ),
-  );
-  const bySeq = new Map(
-    pages
-      .flat()
-      .map(recordOf)
-      .map((record) => [record.seq, record]),
-  );
-  return [...bySeq.values()]
-    .filter(({ actionClass, ruling }) => actionClass !== 'vcs.read' || ruling?.effect === 'ask')
-    .sort((a, b) => a.seq - b.seq);
+/** Unfinished calls, oldest first, without their parameters, which can be huge. A read that nobody has to decide is left out. */
+export async function inboxCalls({ open, store }: Pick<Gate, 'open' | 'store'>): Promise<CallRecord[]> {
+  const calls: CallRecord[] = [];
+  for await (const record of store.each(Array.from(open.all(), ({ id }) => id))) {
+    const isShown = !isFinal(record.status) && (record.actionClass !== 'vcs.read' || record.ruling?.effect === 'ask');
+    if (isShown && calls.push({ ...record, params: {}, facts: null }) === MAX_INBOX) break;
+  }
+  return calls.sort((a, b) => a.seq - b.seq);
 }
 
 export async function timelineOf(queries: Queries, callId: string) {

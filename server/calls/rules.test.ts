@@ -155,3 +155,13 @@ test('what is always approved is suggested, until someone denies it', async () =
   await admin.ok('POST', `/calls/${(await agent.submit('git_branch', { name: 'f' })).id}/deny`, {});
   expect(await admin.trpc.rules.suggestions.query()).toEqual([]);
 });
+
+test("a revoked agent's grants end, and no new agent takes its name", async () => {
+  const { agent, admin } = await startTestServer();
+  const { id, plan } = await agent.submit('git_branch', { name: 'n' });
+  await admin.ok('POST', `/calls/${id}/grant`, { digest: plan.digest, scope: 'repo-writes', minutes: 60 });
+  expect((await admin.ok('GET', '/rules')).items).toHaveLength(1);
+  await admin.trpc.agents.revoke.mutate({ name: 'builder' });
+  expect((await admin.ok('GET', '/rules')).items).toEqual([]);
+  await expect(admin.trpc.agents.create.mutate({ name: 'builder' })).rejects.toThrow('a revoked agent named builder');
+});

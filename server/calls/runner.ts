@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { messageOf, ToolError } from '../errors';
 import { OutcomeUnknown, PlanOutdated } from '../tools/tool';
 import type { Planned } from '../tools/toolbox';
@@ -13,12 +15,17 @@ import { recheck } from './standing';
 import { failed, just, type NextSteps, systemActor } from './steps';
 
 const RECORD_RETRY_MS = 500;
+const MAX_AGENTS_AT_WORK = 10_000;
 
 /** Runs this host's approved calls. Git starts only after `running` is on disk, and only the claim's holder writes that. */
 export class Runner {
   readonly locks = new RepositoryLocks();
   private readonly claims = new Map<string, Promise<void>>();
   private readonly stops = new Map<string, AbortController>();
+  private readonly turns = new LRUCache<string, LimitFunction>({
+    max: MAX_AGENTS_AT_WORK,
+    memoMethod: () => pLimit(Math.ceil(this.gate.limits.maxGitProcesses / 2)),
+  });
   private draining = false;
 
   constructor(
@@ -27,12 +34,18 @@ export class Runner {
   ) {
     gate.open.onStatus(({ id, status }) => status === 'approved' && this.takeUp(id));
     gate.log.subscribe(
-      ({ type, callId }) => type === 'call.stop-requested' && callId && this.stops.get(callId)?.abort(),
+      ({ type, callId }) =>
+        type === 'call.stop-requested' && callId && this.stops.get(callId)?.abort('An operator stopped this call.'),
     );
   }
 
   get isDraining(): boolean {
     return this.draining;
+  }
+
+  /** For planning and reading. An agent's flood queues here, and not in front of other agents' git processes. */
+  inTurn<Value>(agent: string, work: () => Promise<Value>): Promise<Value> {
+    return this.turns.memo(agent)(work);
   }
 
   /** Starts an approved call, or settles a running one that nobody here is running. */
@@ -82,8 +95,13 @@ export class Runner {
     const stop = new AbortController();
     const output = new OutputTail(this.gate.limits.maxResultBytes / 2);
     this.stops.set(id, stop);
-    const outcome = await planned
-      .run({ signal: stop.signal, onOutput: output.add, onProgress: (progress) => this.activity.report(id, progress) })
+    const run = () =>
+      planned.run({
+        signal: stop.signal,
+        onOutput: output.add,
+        onProgress: (progress) => this.activity.report(id, progress),
+      });
+    const outcome = await (record.actionClass === 'vcs.read' ? this.inTurn(record.agent, run) : run())
       .then(
         (result) => {
           const patch = succeeded(record, result);
@@ -104,7 +122,7 @@ export class Runner {
   async drain(graceMs: number): Promise<void> {
     this.draining = true;
     const deadline = setTimeout(() => {
-      for (const stop of this.stops.values()) stop.abort();
+      for (const stop of this.stops.values()) stop.abort('The server was shut down.');
     }, graceMs);
     while (this.claims.size > 0) await Promise.all(this.claims.values());
     clearTimeout(deadline);

@@ -6,7 +6,7 @@ import { actorOf, type Person } from '../auth/principal';
 import type { Gate } from './gate';
 import type { Submission, Submissions } from './submission';
 
-const NAME = 'sample-agent';
+export const SAMPLE_AGENT = 'sample-agent';
 const BRANCH = 'feature/my-feature';
 
 const AFTER: Record<string, Submission> = {
@@ -15,7 +15,7 @@ const AFTER: Record<string, Submission> = {
 };
 
 async function submitAsSample(gate: Gate, submissions: Submissions, submission: Submission) {
-  const agent = await gate.directory.agent(NAME);
+  const agent = await gate.directory.agent(SAMPLE_AGENT);
   if (!agent) throw new Error('The sample agent is missing');
   return submissions.submit(agent, submission);
 }
@@ -25,7 +25,9 @@ export async function startSample(gate: Gate, submissions: Submissions, person: 
   const root = path.join(workspace, `countersign-sample-${randomBytes(2).toString('hex')}`);
   const origin = path.join(root, 'hello.git');
   await gate.toolbox.createSampleRepository(origin);
-  await gate.log.write((transaction) => saveAgent(transaction, actorOf(person), { name: NAME, root: workspace }));
+  await gate.log.write((transaction) =>
+    saveAgent(transaction, actorOf(person), { name: SAMPLE_AGENT, root: workspace }),
+  );
   const params = { url: pathToFileURL(origin).href, path: path.join(root, 'hello') };
   return submitAsSample(gate, submissions, {
     tool: 'git_clone',
@@ -42,7 +44,7 @@ export function continueSamples(gate: Gate, submissions: Submissions): void {
     if (next && repo) await submitAsSample(gate, submissions, { ...next, repo });
   };
   gate.open.onStatus(({ id, agent, node, status }) => {
-    if (agent !== NAME || node !== gate.node || status !== 'succeeded') return;
+    if (agent !== SAMPLE_AGENT || node !== gate.node || status !== 'succeeded') return;
     submitNext(id).catch((err) => gate.logger.warn({ err, callId: id }, 'the sample agent stopped'));
   });
 }

@@ -29,6 +29,8 @@ const insertCalls: BatchWriter<ReturnType<typeof rowOf>> = (queries, data) => qu
 const insertDeciders: BatchWriter<{ by: string; callSeq: number }> = (queries, data) =>
   queries.decider.createMany({ data });
 
+const PAGE = 100;
+
 export const noSuchCall = (id: string) => new Refusal('not-found', `There is no call ${id}.`);
 
 /** The only writer of calls. Each step goes through the transition table and into the log, in one transaction. */
@@ -51,6 +53,19 @@ export class CallStore {
     const row = await queries.call.findUnique({ where: { id }, select: { state: true } });
     if (!row) throw noSuchCall(id);
     return recordOf(row);
+  }
+
+  /** In no particular order, and with few in memory at a time. */
+  async *each(ids: string[]): AsyncGenerator<CallRecord> {
+    for (let start = 0; start < ids.length; start += PAGE) {
+      const page = ids.slice(start, start + PAGE);
+      const missing = page.filter((id) => !this.recent.has(id));
+      yield* page.flatMap((id) => this.recent.peek(id) ?? []);
+      if (missing.length === 0) continue;
+      yield* (await this.log.queries.call.findMany({ where: { id: { in: missing } }, select: { state: true } })).map(
+        recordOf,
+      );
+    }
   }
 
   create(id: string, begin: (transaction: Transaction) => [Step & { patch: Opening }, ...Step[]]): Promise<CallRecord> {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import type { Agent } from '../auth/agents';
 import { actorOf } from '../auth/principal';
 import { Refusal, ToolError } from '../errors';
@@ -9,8 +8,10 @@ import { parseParams } from '../tools/params';
 import { isToolName, tools } from '../tools/registry';
 import type { Site } from '../tools/toolbox';
 import { admit, type Candidate, recordFailure } from './admission';
+import { Allowance } from './allowance';
 import type { Gate } from './gate';
-import { type CallRecord, recordOf, textsIn } from './record';
+import { findByKey, type KeyedCall, keepKey, requireSameBody } from './keys';
+import { type CallRecord, textsIn } from './record';
 import type { Runner } from './runner';
 
 export interface Submission {
@@ -25,43 +26,40 @@ export interface Submission {
 
 /** Takes agents' calls in, so that asking twice for one thing makes one call. */
 export class Submissions {
-  /** Submissions that are not on disk yet, by idempotency key or fingerprint. */
-  private readonly arriving = new Map<string, Promise<CallRecord>>();
-  private readonly arrivingByAgent = new Map<string, number>();
-  private readonly reads;
+  /** Submissions that are not on disk yet. */
+  private readonly byKey = new Map<string, Promise<KeyedCall>>();
+  private readonly byFingerprint = new Map<string, Promise<CallRecord>>();
+  private readonly allowance: Allowance;
 
   constructor(
     private readonly gate: Gate,
     private readonly runner: Runner,
   ) {
-    this.reads = new RateLimiterMemory({ points: gate.limits.maxReadsPerMinute, duration: 60 });
+    this.allowance = new Allowance(gate);
   }
 
   async submit(agent: Agent, submission: Submission): Promise<CallRecord> {
+    const { log } = this.gate;
     const candidate = candidateOf(agent, submission);
     const { idempotency } = candidate.fields;
     if (!idempotency) return this.take(agent, candidate, submission);
-    const record = await this.once(idempotency.key, async () => {
-      const earlier = await this.findByKey(idempotency.key);
-      if (earlier) return earlier;
-      // Another host may record the same key first.
-      return this.take(agent, candidate, submission).catch(
-        async (error) => (await this.findByKey(idempotency.key)) ?? Promise.reject(error),
-      );
-    });
-    if (record.idempotency?.key !== idempotency.key || record.idempotency.bodyHash === idempotency.bodyHash)
-      return record;
-    throw new Refusal(
-      'idempotency-conflict',
-      `That Idempotency-Key was used for another request (call ${record.id}). Use a new key.`,
+    const takeAndKeep = async () => keepKey(log, idempotency, await this.take(agent, candidate, submission));
+    const keyed = await once(
+      this.byKey,
+      idempotency.key,
+      async () =>
+        (await findByKey(log, idempotency.key)) ??
+        // Another host may record the same key first.
+        takeAndKeep().catch(async (error) => (await findByKey(log, idempotency.key)) ?? Promise.reject(error)),
     );
+    return requireSameBody(keyed, idempotency);
   }
 
   private async take(agent: Agent, candidate: Candidate, { repo, joinUnfinished }: Submission): Promise<CallRecord> {
     const { gate } = this;
     const { request, fields } = candidate;
     const isRead = fields.actionClass === 'vcs.read';
-    if (isRead) await this.countRead(agent);
+    await this.allowance.spend(agent.name, Buffer.byteLength(JSON.stringify([request.params, fields.intent])));
     let site: Site;
     try {
       site = await gate.toolbox.locate(request, await this.repoFor(agent, request.tool, repo));
@@ -70,14 +68,14 @@ export class Submissions {
     }
     const fingerprint = hashOf([agent.id, gate.node, request.tool, redactJson(request.params), site.repo]);
     const create = () =>
-      this.withinLimit(agent, () =>
+      this.allowance.withRoom(agent.name, () =>
         admit(gate, this.runner, { ...candidate, fields: { ...fields, fingerprint } }, site),
       );
     if (fields.idempotency && !joinUnfinished) return create();
     const twin = gate.open.identicalTo(fingerprint);
     // A read that has begun may not show what the agent has done since.
     if (twin && !(isRead && twin.status === 'running')) return gate.store.get(twin.id);
-    return isRead ? create() : this.once(fingerprint, create);
+    return isRead ? create() : once(this.byFingerprint, fingerprint, create);
   }
 
   private async repoFor(agent: Agent, tool: string, given: string | undefined) {
@@ -89,35 +87,12 @@ export class Submissions {
     const path = agent.repo ?? row?.lastCloned;
     return path ? { path, known: true } : undefined;
   }
+}
 
-  private once(key: string, create: () => Promise<CallRecord>): Promise<CallRecord> {
-    const record = this.arriving.get(key) ?? create().finally(() => this.arriving.delete(key));
-    this.arriving.set(key, record);
-    return record;
-  }
-
-  private async findByKey(idempotencyKey: string): Promise<CallRecord | undefined> {
-    const row = await this.gate.log.queries.call.findUnique({ where: { idempotencyKey }, select: { state: true } });
-    return row ? recordOf(row) : undefined;
-  }
-
-  private async withinLimit({ name }: Agent, create: () => Promise<CallRecord>): Promise<CallRecord> {
-    const arriving = () => this.arrivingByAgent.get(name) ?? 0;
-    const limit = this.gate.limits.maxUnfinishedCalls;
-    if (this.gate.open.countOf(name) + arriving() >= limit) {
-      const message = `You have ${limit} unfinished calls, which is the limit (max-unfinished-calls). Wait for some, or cancel them.`;
-      throw new Refusal('too-many-requests', message, 10);
-    }
-    this.arrivingByAgent.set(name, arriving() + 1);
-    return create().finally(() => this.arrivingByAgent.set(name, arriving() - 1));
-  }
-
-  private async countRead({ name }: Agent): Promise<void> {
-    await this.reads.consume(name).catch(({ msBeforeNext }: RateLimiterRes) => {
-      const message = `More than ${this.gate.limits.maxReadsPerMinute} reads in a minute (max-reads-per-minute). Slow down.`;
-      throw new Refusal('too-many-requests', message, Math.ceil(msBeforeNext / 1000));
-    });
-  }
+function once<Value>(underWay: Map<string, Promise<Value>>, key: string, start: () => Promise<Value>): Promise<Value> {
+  const value = underWay.get(key) ?? start().finally(() => underWay.delete(key));
+  underWay.set(key, value);
+  return value;
 }
 
 function candidateOf(agent: Agent, submission: Submission): Candidate {

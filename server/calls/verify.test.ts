@@ -119,6 +119,8 @@ test('a recomputed chain is placed between two checkpoints, and is never signed 
 
 test('an older database still fails after a server has run on it and outgrown the checkpoint', async () => {
   const server = await startTestServer();
+  // Stopping signs the head, which is what lets the fault be placed exactly.
+  await server.restart();
   const { seq } = server.services.log.head;
   await server.agent.submit('git_status');
   await server.restart();

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { browserAt } from '../auth/testing/browser';
 import { freshProduct } from '../hosts/testing/hosts';
 import { packagePath } from '../package-root';
 import { apiFor } from '../testing/api';
@@ -18,7 +19,7 @@ test.for(cases)('the %s in %s opens, verifies and takes new calls', async ([kind
   else if (onPostgres) await product.cli('move-to-postgres');
   await product.start();
 
-  await apiFor(product.url()).trpc.auth.signIn.mutate({ email: 'admin@example.com', password: PASSWORD });
+  expect((await browserAt(product.url()).signIn('admin@example.com', PASSWORD)).status).toBe(200);
   const admin = apiFor(product.url(), await product.cli('user', 'token', 'admin@example.com'));
   const calls = JSON.parse(readFileSync(`${box.root}/calls.json`, 'utf8'));
   expect((await admin.ok('GET', '/calls')).items).toMatchObject(calls);

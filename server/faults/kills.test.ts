@@ -61,6 +61,7 @@ test(`${title} lose nothing and run nothing twice`, { timeout: 300_000 + KILLS *
   const { problems, statuses, gitSteps } = await load.finish();
   console.info(title, { ...counts, calls: load.callsEnded(), ...statuses, gitSteps });
   expect(problems).toEqual({ lost: [], runTwice: [], untrue: [] });
+  expect(counts.killsMidCall).toBeGreaterThan(0);
   expect(statuses.succeeded).toBeGreaterThan(0);
   for (const { product } of hosts) console.info(await product.cli('audit', 'verify'));
 });

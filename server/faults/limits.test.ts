@@ -12,21 +12,23 @@ test('a body over the limit is refused on every interface, even one without end'
   for (const route of ['/api/v1/calls', '/api/trpc/calls.submit', '/mcp']) {
     const unending = new ReadableStream({ start: (stream) => stream.enqueue(Buffer.alloc(50_000, ' ')) });
     for (const body of [JSON.stringify({ intent: 'x'.repeat(2000) }), unending]) {
-      const reply = await fetch(product.url() + route, { method: 'POST', headers, body, duplex: 'half' });
+      const reply = await fetch(product.url() + route, {
+        method: 'POST',
+        headers,
+        body,
+        duplex: 'half',
+        signal: AbortSignal.timeout(10_000),
+      });
       expect.soft([reply.status, await reply.text()], route).toEqual([413, expect.stringContaining('max-body-bytes')]);
     }
   }
 });
 
-test("one agent's unfinished calls and reads are limited, and another's are not", async () => {
-  const limits = { COUNTERSIGN_MAX_UNFINISHED_CALLS: '3', COUNTERSIGN_MAX_READS_PER_MINUTE: '2' };
+test("one agent's unfinished calls and its calls a minute are limited, and another's are not", async () => {
+  const limits = { COUNTERSIGN_MAX_UNFINISHED_CALLS: '3', COUNTERSIGN_MAX_CALLS_PER_MINUTE: '20' };
   const { product, agent, repo } = await watchedServer(limits);
   const other = await product.addAgent('other', '--repo', repo);
   const refusal = ({ status, headers, body }) => [status, headers.has('retry-after'), body.error?.message];
-
-  await times(2, () => agent.submit('git_status'));
-  const read = await agent.request('POST', '/calls', { tool: 'git_status' });
-  expect(refusal(read)).toEqual([429, true, expect.stringContaining('max-reads-per-minute')]);
 
   const writes = await times(10, (n) =>
     agent.request('POST', '/calls', { tool: 'git_branch', params: { name: `b${n}` } }),
@@ -34,6 +36,8 @@ test("one agent's unfinished calls and reads are limited, and another's are not"
   expect(writes.filter(({ status }) => status !== 200).map(refusal)).toEqual(
     Array(7).fill([429, true, expect.stringContaining('max-unfinished-calls')]),
   );
+  const large = await agent.request('POST', '/calls', { tool: 'git_status', repo: '/', intent: 'é'.repeat(6000) });
+  expect(refusal(large)).toEqual([429, true, expect.stringContaining('max-calls-per-minute')]);
   expect((await other.submit('git_status')).status).toBe('succeeded');
   expect((await other.submit('git_branch', { name: 'mine' })).status).toBe('pending');
 });

@@ -26,7 +26,7 @@ export function globMatcher(globs: string[], ignoreCase = false): (value: string
     (included.length === 0 || included.some((glob) => glob.test(value))) && !excluded.some((glob) => glob.test(value));
 }
 
-/** The glob that matches this text alone. */
+/** The glob that matches this text alone, also in a list that is split at commas. */
 export const literalGlob = (text: string): string =>
   // picomatch collapses a run of backslashes, so each gets brackets of its own.
-  text.replace(/[\\*?[\]{}!]/g, (char) => (char === '\\' ? '[\\\\]' : `\\${char}`));
+  text.replace(/[\\*?[\]{}!,]/g, (char) => (char === '\\' ? '[\\\\]' : `\\${char}`));

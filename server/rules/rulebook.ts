@@ -9,11 +9,17 @@ import { type Definition, definitionOf, hasLapsed, type Rule } from './rule';
 
 /** The rules and grants in force. */
 export async function listRules(queries: Queries): Promise<Rule[]> {
+  // An operator's grant is their approval given ahead, so it falls when they may no longer approve.
+  const approvers = await queries.user.findMany({
+    where: { disabledAt: null, role: { not: 'auditor' } },
+    select: { email: true },
+  });
   const rows = await queries.rule.findMany({
     where: { OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] },
     orderBy: { position: 'asc' },
   });
-  return rows.map(({ id, definition, fromCall, author, createdAt }) => ({
+  const standing = rows.filter(({ fromCall, author }) => !fromCall || approvers.some(({ email }) => email === author));
+  return standing.map(({ id, definition, fromCall, author, createdAt }) => ({
     id,
     ...JSON.parse(definition),
     ...(fromCall && { fromCall }),

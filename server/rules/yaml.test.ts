@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { PRESETS } from './presets';
 import { fromYaml, toYaml } from './yaml';
@@ -33,4 +34,9 @@ test.each([
 
 test('an empty file does not remove every rule', () => {
   expect(() => fromYaml('# nothing\n')).toThrow('"rules: []" removes them all');
+});
+
+test('the example in the manual is valid', () => {
+  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync('docs/rules.md', 'utf8'));
+  expect(fromYaml(example)).toHaveLength(example.match(/effect:/g).length);
 });

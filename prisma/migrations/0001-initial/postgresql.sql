@@ -97,6 +97,15 @@ CREATE TABLE "deciders" (
 );
 
 -- CreateTable
+CREATE TABLE "joined_keys" (
+    "key" TEXT NOT NULL,
+    "bodyHash" TEXT NOT NULL,
+    "callId" TEXT NOT NULL,
+
+    CONSTRAINT "joined_keys_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
 CREATE TABLE "hosts" (
     "name" TEXT NOT NULL,
     "folderId" TEXT NOT NULL,

@@ -87,6 +87,13 @@ CREATE TABLE "deciders" (
 );
 
 -- CreateTable
+CREATE TABLE "joined_keys" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "bodyHash" TEXT NOT NULL,
+    "callId" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "hosts" (
     "name" TEXT NOT NULL PRIMARY KEY,
     "folderId" TEXT NOT NULL,

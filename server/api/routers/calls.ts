@@ -4,6 +4,7 @@ import { callSchema } from '../../calls/call';
 import { approve, cancel, deny, stop } from '../../calls/decisions';
 import { callListSchema, listCalls } from '../../calls/list';
 import { earlierDenial, evidenceOf, inboxCalls, isRemoteNew, timelineOf, undoneBy } from '../../calls/review';
+import { SAMPLE_AGENT } from '../../calls/sample';
 import { isHeld } from '../../calls/standing';
 import { previewUndo, undo } from '../../calls/undo';
 import { type Evidence, planSchema } from '../../tools/plan';
@@ -116,14 +117,14 @@ export const callsRouter = router({
   inbox: auditorProcedure.query(async ({ ctx }) => {
     // Read first, so that a feed which starts here misses nothing.
     const { seq } = ctx.services.log.head;
-    return { seq, items: (await inboxCalls(ctx.services.log.queries)).map((record) => replyWith(ctx, record)) };
+    return { seq, items: (await inboxCalls(ctx.services)).map((record) => replyWith(ctx, record)) };
   }),
 
   detail: auditorProcedure.input(z.object({ id })).query(async ({ ctx, input }) => {
     const { services } = ctx;
     const { queries } = services.log;
     const record = await services.store.get(input.id);
-    const isWatchedHere = services.isOwn(record.node) && !record.undoOf;
+    const isWatchedHere = services.isOwn(record.node) && !record.undoOf && record.agent !== SAMPLE_AGENT;
     return {
       call: replyWith(ctx, record),
       timeline: await timelineOf(queries, record.id),

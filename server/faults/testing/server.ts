@@ -3,9 +3,11 @@ import { createProduct } from '../../testing/product';
 import type { Sandbox } from '../../testing/sandbox';
 import { watchGit } from './watched-git';
 
-/** The built program on SQLite, running behind a watched git, with an admin and an agent whose repository is `repo`. */
+const HEAP_CAP_MIB = 192;
+
+/** The built program on SQLite, with a small heap and a watched git, with an admin and an agent whose repository is `repo`. */
 export async function watchedServer(env: NodeJS.ProcessEnv = {}, box?: Sandbox) {
-  const product = createProduct(env, box);
+  const product = createProduct({ NODE_OPTIONS: `--max-old-space-size=${HEAP_CAP_MIB}`, ...env }, box);
   onTestFinished(() => product.remove());
   const git = watchGit(product.box);
   Object.assign(product.env, git.env);
