@@ -1,32 +1,11 @@
 import fs from 'node:fs';
-import { systemErrorCode, ToolError } from '../errors';
+import { systemErrorCode } from '../errors';
 import { lstat } from './files';
 import { paced } from './pace';
 import { decodePath, diskPath, parentsOf } from './paths';
 import type { Repository } from './repository';
 
 const CHUNK_BYTES = 1024 * 1024;
-const MAX_WHOLE_BYTES = 16 * 1024 * 1024;
-
-/** Opens a file that an agent may have swapped for a link or a pipe: the first fails, and the second does not block. */
-export const openForReading = (path: fs.PathLike): number =>
-  fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
-
-/** Undefined if there is no such file. */
-export function readWhole(
-  path: fs.PathLike,
-  maxBytes = MAX_WHOLE_BYTES,
-): { bytes: Buffer; stats: fs.Stats } | undefined {
-  if (!fs.existsSync(path)) return undefined;
-  const fd = openForReading(path);
-  try {
-    const stats = fs.fstatSync(fd);
-    if (stats.isFile() && stats.size <= maxBytes) return { stats, bytes: fs.readFileSync(fd) };
-    throw new ToolError('unsafe-repo', `${path} is not a plain file of at most ${maxBytes} bytes.`);
-  } finally {
-    fs.closeSync(fd);
-  }
-}
 
 export function* chunksOf(fd: number, start: number, size: number): Generator<Buffer> {
   for (let done = 0; done < size; ) {

@@ -5,7 +5,8 @@ import { systemErrorCode, ToolError } from '../errors';
 // Synchronous on purpose: each call takes microseconds, a tenth of a trip through the thread pool.
 
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP']);
-const MAX_SMALL_FILE_BYTES = 16 * 1024 * 1024;
+const FULL_BELOW_BYTES = 1024 * 1024;
+const MAX_WHOLE_BYTES = 16 * 1024 * 1024;
 
 function unlessAbsent<Value>(read: () => Value): Value | undefined {
   try {
@@ -23,17 +24,25 @@ export const stat = (file: fs.PathLike) => unlessAbsent(() => fs.statSync(file, 
 export const listFolder = (folder: string): fs.Dirent[] =>
   stat(folder)?.isDirectory() ? (unlessAbsent(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) : [];
 
-/** Reads a file that an agent may have replaced with a pipe, a device or something huge. A folder counts as absent. */
-export function readSmallFile(file: string, maxBytes = MAX_SMALL_FILE_BYTES): Buffer | undefined {
-  if (stat(file)?.isDirectory() ?? true) return undefined;
-  const descriptor = unlessAbsent(() => fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
+/** Opens a file that an agent may have swapped for a link or a pipe: the first fails, and the second does not block. */
+export const openForReading = (file: fs.PathLike): number =>
+  fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
+
+/** Refuses a link, a pipe, a device and anything huge. A folder counts as absent. */
+export function readWhole(
+  file: fs.PathLike,
+  maxBytes = MAX_WHOLE_BYTES,
+): { bytes: Buffer; stats: fs.Stats } | undefined {
+  const found = lstat(file);
+  if (!found || found.isDirectory()) return undefined;
+  const refusal = () => new ToolError('unsafe-repo', `${file} is not a plain file of at most ${maxBytes} bytes.`);
+  if (!found.isFile()) throw refusal();
+  const descriptor = unlessAbsent(() => openForReading(file));
   if (descriptor === undefined) return undefined;
   try {
     const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile() || stats.size > maxBytes) {
-      throw new ToolError('unsafe-repo', `${file} is not a plain file of at most ${maxBytes} bytes.`);
-    }
-    return fs.readFileSync(descriptor);
+    if (!stats.isFile() || stats.size > maxBytes) throw refusal();
+    return { stats, bytes: fs.readFileSync(descriptor) };
   } finally {
     fs.closeSync(descriptor);
   }
@@ -41,14 +50,20 @@ export function readSmallFile(file: string, maxBytes = MAX_SMALL_FILE_BYTES): Bu
 
 /** The content of a one-line file such as HEAD. */
 export const readLine = (file: string): string | undefined =>
-  readSmallFile(file)
-    ?.toString()
+  readWhole(file)
+    ?.bytes.toString()
     .replace(/[\r\n]+$/, '');
 
 /** Changes whenever the file is written or replaced. */
-export function stampOf(file: string): string {
-  const stats = stat(file);
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent';
+export const stampFrom = (stats: fs.Stats | undefined): string =>
+  stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent';
+
+export const stampOf = (file: string): string => stampFrom(stat(file));
+
+export function isDiskFull(folder: string): boolean {
+  const disk = unlessAbsent(() => fs.statfsSync(folder));
+  // Some network file systems give no sizes at all.
+  return disk !== undefined && disk.blocks > 0 && disk.bavail * disk.bsize < FULL_BELOW_BYTES;
 }
 
 /** Joins without folding `..`, which after a link means the parent of the link's target. */

@@ -6,7 +6,8 @@ import { baseEnvironment, type ConfigPair } from './environment';
 import { stampOf, stat } from './files';
 import { ConfigFiles } from './guard/config-files';
 import { type CheckedConfig, ConfigGuard, type TrustedConfig } from './guard/config-guard';
-import { checkLayout, checkTrackingRefs, type Layout } from './guard/layout';
+import { checkLayout, type Layout } from './guard/layout';
+import { checkAllRefPaths, checkLfsStores } from './guard/links';
 import { PrivateFolder } from './guard/private-folder';
 import { Helper } from './helper/client';
 import type { ObjectInfo, Repository } from './repository';
@@ -46,6 +47,12 @@ function withSafeFlags([verb = '', ...rest]: string[]): string[] {
     ? [verb, '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv', ...rest]
     : [verb, ...rest];
 }
+
+const listsRefs = ([verb, ...rest]: string[]) =>
+  verb === 'for-each-ref' || (verb === 'rev-list' && rest.some((arg) => /^--(all$|glob=)/.test(arg)));
+
+const readsLfsFiles = ([verb = '', ...rest]: string[]) =>
+  ['switch', 'merge', 'checkout-index', 'lfs'].includes(verb) || (verb === 'read-tree' && rest.includes('-u'));
 
 /** `core.hooksPath` does not reach the hooks that newer git takes from config. */
 const hooksOff = (config: GitConfig) =>
@@ -106,7 +113,8 @@ export class GitHost {
       emptyTree,
       zeroId: '0'.repeat(emptyTree.length),
       git: async (args, options) => {
-        if (options?.network) checkTrackingRefs(layout);
+        if (options?.network || listsRefs(args)) checkAllRefPaths(layout);
+        if (readsLfsFiles(args)) checkLfsStores(layout);
         return folder.use(() => this.runner.run(place, progression.stage, withSafeFlags(args), options));
       },
       lookUp: async (names) => {

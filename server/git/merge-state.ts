@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readWhole } from './disk';
+import { ToolError } from '../errors';
+import { lstat, readWhole } from './files';
+import { checkRefPath } from './guard/links';
+import { refuseSymbolicRef } from './refs';
 import type { Repository } from './repository';
 
 /** The files in the git folder that make a merge, a cherry-pick or a revert one that is under way. */
@@ -33,3 +36,18 @@ export const commitsIn = (repo: Repository, name: string): string[] =>
   readMergeFile(repo, name)
     ?.toString()
     .match(/^[0-9a-f]{40,64}/gm) ?? [];
+
+export async function setOrigHead(repo: Repository, commit: string): Promise<void> {
+  checkRefPath(repo, 'ORIG_HEAD');
+  await repo.git(['update-ref', '--no-deref', 'ORIG_HEAD', commit]);
+}
+
+/** `git switch` and `git merge` act on what an earlier merge left: they write its refs, and apply or store its stash. */
+export function checkMergeLeftovers(repo: Repository): void {
+  for (const ref of ['ORIG_HEAD', 'AUTO_MERGE']) refuseSymbolicRef(repo, ref);
+  if (!lstat(path.join(repo.gitDir, 'MERGE_AUTOSTASH'))) return;
+  throw new ToolError(
+    'git-error',
+    'An earlier merge left a MERGE_AUTOSTASH. `git merge --quit` moves it to the stash.',
+  );
+}

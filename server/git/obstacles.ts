@@ -34,7 +34,7 @@ async function* filesBelow(repo: Repository, folder: string): AsyncGenerator<str
  * link where a parent folder must be, and all that is in a folder at the path. A path that ends in `/` is to be a
  * folder (a submodule). Git's own check passes over ignored files.
  */
-export async function untrackedInTheWay(
+async function untrackedInTheWay(
   repo: Repository,
   paths: string[],
   isTracked: (path: string) => boolean,

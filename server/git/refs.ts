@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { ToolError } from '../errors';
-import { listFolder, readLine, readSmallFile, stampOf } from './files';
-import { checkRefPath } from './guard/layout';
+import { listFolder, readLine, readWhole, realPath, stampOf } from './files';
+import { checkRefPath, homeOfRef } from './guard/links';
 import { parentsOf } from './paths';
 import { BRANCHES, isValidRefName } from './ref-names';
 import type { Repository } from './repository';
@@ -11,7 +11,6 @@ import type { Repository } from './repository';
 
 const MAX_PACKED_BYTES = 256 * 1024 * 1024;
 const MAX_SYMBOLIC_DEPTH = 5;
-const OF_ONE_WORKTREE = /^([A-Z_]+$|refs\/(bisect|worktree|rewritten)\/)/;
 
 const packedFiles = new LRUCache<string, { stamp: string; bytes: Buffer }>({
   max: 128,
@@ -33,7 +32,8 @@ function packedRefs({ commonDir }: Repository): Buffer {
   const stamp = stampOf(file);
   const known = packedFiles.get(file);
   if (known?.stamp === stamp) return known.bytes;
-  const bytes = readSmallFile(file, MAX_PACKED_BYTES) ?? Buffer.alloc(0);
+  // If it is a link, the layout guard has seen where it leads.
+  const bytes = readWhole(realPath(file), MAX_PACKED_BYTES)?.bytes ?? Buffer.alloc(0);
   packedFiles.set(file, { stamp, bytes });
   return bytes;
 }
@@ -41,7 +41,8 @@ function packedRefs({ commonDir }: Repository): Buffer {
 /** An id, or `ref: <name>`. Loose before packed, since packing writes the one before it removes the other. */
 function readStored(repo: Repository, ref: string): string | undefined {
   if (!/^[A-Z_]+$/.test(ref) && !isValidRefName(ref)) return undefined;
-  const loose = readLine(`${OF_ONE_WORKTREE.test(ref) ? repo.gitDir : repo.commonDir}/${ref}`);
+  checkRefPath(repo, ref);
+  const loose = readLine(`${homeOfRef(repo, ref)}/${ref}`);
   if (loose !== undefined) return loose;
   const packed = packedRefs(repo);
   const end = packed.indexOf(` ${ref}\n`);
@@ -70,6 +71,13 @@ export const readRef = async (repo: Repository, ref: string): Promise<string | u
 
 export const readSymbolicRef = async (repo: Repository, ref: string): Promise<string | undefined> =>
   targetOf(readStored(repo, ref));
+
+/** For a ref that git is about to write by its name. Through a symbolic one it would move another. */
+export function refuseSymbolicRef(repo: Repository, ref: string): void {
+  const target = targetOf(readStored(repo, ref));
+  if (target)
+    throw new ToolError('git-error', `${ref} is a symbolic ref, so updating it would move ${target}. Remove it.`);
+}
 
 export async function readHead(repo: Repository): Promise<Head> {
   const { ref, id = null } = follow(repo, 'HEAD');

@@ -1,4 +1,4 @@
-import { readRef } from './refs';
+import { readRef, refuseSymbolicRef } from './refs';
 import type { Repository } from './repository';
 
 export const STASH_REF = 'refs/stash';
@@ -12,6 +12,7 @@ export interface StashEntry {
 
 /** Newest first. */
 export async function listStash(repo: Repository): Promise<StashEntry[]> {
+  refuseSymbolicRef(repo, STASH_REF);
   if (!(await readRef(repo, STASH_REF))) return [];
   const format = ['--date=raw', '--format=%H %gd %gs', '--no-show-signature'];
   const { stdout } = await repo.git(['log', '--walk-reflogs', ...format, STASH_REF, '--']);
@@ -24,10 +25,12 @@ export async function listStash(repo: Repository): Promise<StashEntry[]> {
 
 export async function pushStashEntry(repo: Repository, entry: Omit<StashEntry, 'date'> & { date?: string }) {
   const env: Record<string, string> = entry.date ? { GIT_COMMITTER_DATE: `@${entry.date}` } : {};
+  refuseSymbolicRef(repo, STASH_REF);
   await repo.git(['update-ref', '--create-reflog', '-m', entry.message || 'stash', STASH_REF, entry.commit], { env });
 }
 
 /** Drops the newest entry, unless that is no longer `commit`. */
 export async function dropStashEntry(repo: Repository, commit: string): Promise<void> {
+  refuseSymbolicRef(repo, STASH_REF);
   if ((await readRef(repo, STASH_REF)) === commit) await repo.git(['stash', 'drop', '--quiet']);
 }

@@ -3,9 +3,7 @@ import type { Repository } from './repository';
 
 export interface TrackedChange {
   path: string;
-  /** Set only when renames were asked for. */
-  oldPath?: string;
-  /** Git's letters: `.` for unchanged, else M, A, D, T, R or U. */
+  /** Git's letters: `.` for unchanged, else M, A, D, T or U. */
   staged: string;
   unstaged: string;
   conflicted: boolean;
@@ -20,7 +18,6 @@ export interface TrackedChange {
 export interface Status {
   tracked: TrackedChange[];
   untracked: string[];
-  ignored: string[];
   /** These three are read only with `tracking`. The counts are absent when the upstream is gone. */
   upstream?: string;
   ahead?: number;
@@ -31,8 +28,6 @@ export interface Status {
 export interface StatusOptions {
   /** `normal` lists a wholly untracked folder as `folder/`. */
   untracked?: 'no' | 'normal' | 'all';
-  ignored?: boolean;
-  renames?: boolean;
   tracking?: boolean;
   paths?: string[];
   pathspecMagic?: boolean;
@@ -41,7 +36,7 @@ export interface StatusOptions {
 }
 
 /** Words before the path in each kind of record of `--porcelain=v2`. */
-const WORDS: Record<string, number> = { 1: 8, 2: 9, u: 10 };
+const WORDS: Record<string, number> = { 1: 8, u: 10 };
 
 function parseTracked(record: string, count: number): TrackedChange {
   const words = record.split(' ');
@@ -61,29 +56,19 @@ function parseTracked(record: string, count: number): TrackedChange {
 }
 
 export async function readStatus(repo: Repository, options: StatusOptions = {}): Promise<Status> {
-  const { untracked = 'all', ignored, renames, tracking, paths = [], pathspecMagic, maxBytes } = options;
-  const flags = [
-    `--untracked-files=${untracked}`,
-    renames ? '--renames' : '--no-renames',
-    ...(ignored ? ['--ignored'] : []),
-    ...(tracking ? ['--branch', '--ahead-behind'] : []),
-  ];
+  const { untracked = 'all', tracking, paths = [], pathspecMagic, maxBytes } = options;
+  const flags = [`--untracked-files=${untracked}`, '--no-renames', ...(tracking ? ['--branch', '--ahead-behind'] : [])];
   const { bytes, truncated } = await repo.git(['status', '--porcelain=v2', '-z', ...flags, '--', ...paths], {
     pathspecMagic,
     maxBytes,
     truncate: maxBytes !== undefined,
   });
-  const status: Status = { tracked: [], untracked: [], ignored: [], truncated };
-  const records = splitNul(bytes).values();
-  for (const record of records) {
+  const status: Status = { tracked: [], untracked: [], truncated };
+  for (const record of splitNul(bytes)) {
     const kind = record.charAt(0);
     const count = WORDS[kind];
-    if (count) {
-      const change = parseTracked(record, count);
-      if (kind === '2') change.oldPath = records.next().value;
-      status.tracked.push(change);
-    } else if (kind === '?') status.untracked.push(record.slice(2));
-    else if (kind === '!') status.ignored.push(record.slice(2));
+    if (count) status.tracked.push(parseTracked(record, count));
+    else if (kind === '?') status.untracked.push(record.slice(2));
     else {
       const [, header, first, second] = record.split(' ');
       if (header === 'branch.upstream') status.upstream = first;

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
-import { readLine } from '../git/files';
 import { BRANCHES, shortId } from '../git/ref-names';
 import { readHead, readRef, readSymbolicRef, updateRef } from '../git/refs';
 import type { Repository } from '../git/repository';
 import { strandedCommits } from '../git/stranded';
-import { worktreeUsing } from '../git/worktrees';
+import { isRebasedOrBisected, worktreeUsing } from '../git/worktrees';
 import { defineTool } from './tool';
 import { describeStranded } from './writing/lost-work';
 import { undoable } from './writing/undoable';
@@ -20,10 +19,7 @@ const success = (name: string, hash: string) => ({
 async function whyItMustStay(repo: Repository, ref: string): Promise<string | undefined> {
   if ((await readHead(repo)).ref === ref) return 'is the current branch. Switch to another with git_checkout first';
   if (await worktreeUsing(repo, ref)) return 'is open in another worktree';
-  const inUse = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'].map((file) =>
-    readLine(`${repo.gitDir}/${file}`),
-  );
-  if (inUse.some((name) => name === ref || `${BRANCHES}${name}` === ref)) return 'is being rebased or bisected';
+  if (isRebasedOrBisected(repo.gitDir, ref)) return 'is being rebased or bisected';
   return (await readSymbolicRef(repo, ref)) && 'is a symbolic ref, and not a branch of its own';
 }
 

@@ -1,7 +1,8 @@
 import { ToolError } from '../errors';
+import { checkMergeLeftovers } from '../git/merge-state';
 import { listPaths } from '../git/paths';
-import { BRANCHES } from '../git/ref-names';
 import { readHead } from '../git/refs';
+import { setUpstream } from '../git/remotes/configured';
 import type { Repository } from '../git/repository';
 import { GitFailure } from '../git/runner';
 import { readStatus } from '../git/status';
@@ -21,6 +22,7 @@ export async function unwritten(repo: Repository, changes: TreeChange[]): Promis
 export async function runSwitch(repo: Repository, { head, target, changes }: Switch): Promise<string> {
   const { branch, remote, commit } = target;
   const where = !branch ? ['--detach', commit] : remote ? ['--no-track', '--create', branch, commit] : [branch];
+  checkMergeLeftovers(repo);
   // Without --quiet it also lists local changes, for which it starts git in each submodule.
   const result = await repo.git(['switch', '--quiet', '--no-guess', '--no-overwrite-ignore', ...where], {
     okExitCodes: 'any',
@@ -30,10 +32,7 @@ export async function runSwitch(repo: Repository, { head, target, changes }: Swi
     // Only git itself sees an edit to a file that is marked assume-unchanged or skip-worktree.
     throw /Your local changes/.test(result.stderr) ? new ToolError('uncommitted-changes', failure.message) : failure;
   }
-  if (remote) {
-    await repo.editConfig(['--replace-all', '--', `branch.${branch}.remote`, remote]);
-    await repo.editConfig(['--replace-all', '--', `branch.${branch}.merge`, BRANCHES + branch]);
-  }
+  if (branch && remote) await setUpstream(repo, branch, remote);
   const now = await readHead(repo);
   if (!staysPut({ head: now, target })) {
     throw new ToolError(

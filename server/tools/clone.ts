@@ -95,7 +95,7 @@ export const gitClone = defineCloningTool({
       async run(control) {
         const link = { ...control, git: context.git, scratch: context.scratch };
         const cloning = cloneInto(link, endpoint, { origin: asked.url, target, callId });
-        const notes = await cancellable(cloning, 'Nothing was left behind.');
+        const notes = await cancellable(cloning, control.signal, 'Nothing was left behind.');
         if (!notes) throw pathExists(shown);
         return { ...given, message: [`Cloned ${given.url} into ${shown}.`, ...notes].join(' ') };
       },

@@ -89,7 +89,7 @@ export const gitCommit = defineTool({
         const secrets = (await loadSecretFinder())(message, '');
         const subject = subjectOf(maskSpans(message, secrets));
         return {
-          summary: `Commit ${count(section.total, 'file')} to ${headName(head)}: ${subject}`,
+          summary: `Commit ${count(section.total, 'file')} to ${headName(head)}`,
           command: commandOf(
             'commit',
             '-m',

@@ -64,7 +64,7 @@ export const gitFetch = defineTool({
       async run(control) {
         const before = await fetchedRefs(repo, remote);
         const fetching = fetchRefs(repo, linkOf(context, control), { remote, endpoint, refspecs, prune });
-        await cancellable(fetching, 'No local branch or file was changed.');
+        await cancellable(fetching, control.signal, 'No local branch or file was changed.');
         return report(remote, before, await fetchedRefs(repo, remote));
       },
     };

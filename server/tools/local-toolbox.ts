@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { messageOf, systemErrorCode, ToolError } from '../errors';
-import { realPath } from '../git/files';
+import { isDiskFull, realPath } from '../git/files';
 import { findLayout } from '../git/guard/layout';
 import { installedHooks } from '../git/hooks';
 import { GitHost, type Progression } from '../git/host';
@@ -36,6 +36,12 @@ const isCloning = (tool: object): tool is CloningTool => 'target' in tool;
 function explain(error: unknown): unknown {
   const isSystemError = error instanceof Error && 'syscall' in error && systemErrorCode(error);
   return isSystemError ? new ToolError('git-error', messageOf(error)) : error;
+}
+
+/** Git often says only that it could not write a file. */
+function blameFullDisk(error: unknown, folder: string): unknown {
+  if (!(error instanceof ToolError && error.code === 'git-error' && isDiskFull(folder))) return error;
+  return new ToolError(error.code, `${error.message}\nThe disk that holds the repository is full.`, error.details);
 }
 
 const explained = <Value>(work: () => Promise<Value>): Promise<Value> =>
@@ -97,7 +103,7 @@ export class LocalToolbox implements Toolbox {
           } catch (error) {
             const isUnknown =
               progression.stage === 'approved' && error instanceof GitInterrupted && error.reason === 'lost';
-            throw isUnknown ? new OutcomeUnknown(error.message) : explain(error);
+            throw isUnknown ? new OutcomeUnknown(error.message) : blameFullDisk(explain(error), site.lockKey);
           }
         },
         release: () => scratch.release(),
@@ -168,11 +174,10 @@ export class LocalToolbox implements Toolbox {
       workspace,
       scratch: () => scratch.make(),
     };
-    const openRepository = (top: string) => this.open(top, workspace, progression);
-    if (!isCloning(toolOf(request))) return { ...context, repo: await openRepository(site.repo) };
+    if (!isCloning(toolOf(request))) return { ...context, repo: await this.open(site.repo, workspace, progression) };
     workspace.confine(realPath(site.repo), workspace.toAgent(site.repo));
     const git = this.host.withoutRepository(progression);
-    return { ...context, target: site.repo, git, userConfig: () => this.host.userConfig.get(), openRepository };
+    return { ...context, target: site.repo, git, userConfig: () => this.host.userConfig.get() };
   }
 
   /** The folder may have been moved, swapped for a link or robbed of its `.git` since it was located. */

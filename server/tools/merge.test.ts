@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { tripwire } from '../git/testing/programs';
 import { createSandbox } from '../git/testing/sandbox';
-import { filesShown, roundTrip } from './testing/repository-state';
+import { filesShown, roundTrip, stateOf } from './testing/repository-state';
 
 const box = await createSandbox({ shared: true });
 afterAll(box.close);
@@ -66,6 +67,38 @@ describe('git_merge', () => {
       code: 'git-error',
       message: expect.stringMatching(message),
     });
+  });
+
+  test.each([
+    ['two edits, beside a local one', 'echo m >f; git commit -qam m; echo MINE >g'],
+    ['a file and a folder', 'mkdir new; echo m >new/in; git add .; git commit -qm m'],
+    [
+      'two renames',
+      'git mv docs/d a; git commit -qm a; git switch -q feat; git mv docs/d b; git commit -qm b; git switch -q main',
+    ],
+    [
+      'a file outside a sparse checkout',
+      `echo m >docs/d; git commit -qam m; git switch -q feat; echo t >docs/d; echo t >docs/t; git add .; git commit -qm t
+      git switch -q main; git sparse-checkout set elsewhere`,
+    ],
+  ])('leaves the conflict of %s as git does', async (_name, setup) => {
+    const repo = box.repository(`${setup}; cp -a . $PWD-twin`);
+    box.sh(`git merge --no-ff -m "Merge branch 'feat'" $(git rev-parse feat) || :`, `${repo.path}-twin`);
+    await expect(box.call('git_merge', { branch: 'feat' }, repo.path)).rejects.toMatchObject({
+      code: 'merge-conflict',
+    });
+    expect(stateOf(box, repo.path)).toEqual(stateOf(box, `${repo.path}-twin`));
+  });
+
+  test('starts no filter of a nested repository when it conflicts', async () => {
+    const filter = tripwire(box);
+    const repo = box.repository(`git init -q nested; (cd nested; echo 1 >n; git add n; git commit -qm n)
+      echo m >f; git add . 2>&1; git commit -qm m; echo MINE >g; cd nested
+      git config filter.x.clean ${filter.program}; echo '* filter=x' >.git/info/attributes; echo 2 >n`);
+    await expect(box.call('git_merge', { branch: 'feat' }, repo.path)).rejects.toMatchObject({
+      code: 'merge-conflict',
+    });
+    expect(filter.tripped()).toBe(false);
   });
 
   test('takes no option or missing name for a branch', async () => {

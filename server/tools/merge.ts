@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
+import { fastForward, leaveConflicts } from '../git/apply-merge';
 import { commitsIn } from '../git/merge-state';
-import { mergeBase, predictMerge } from '../git/merge-tree';
+import { type MergeOutcome, mergeBase, predictMerge } from '../git/merge-tree';
 import { createCommit, isCommitOf, signsCommits, withIdentity } from '../git/new-commit';
 import { findObstacles } from '../git/obstacles';
 import { shortId, shortName } from '../git/ref-names';
 import { type Head, readHead, readRef } from '../git/refs';
 import type { Repository } from '../git/repository';
 import { type Revision, resolveRevision } from '../git/revisions';
-import { GitFailure } from '../git/runner';
-import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
 import { commitList } from './evidence/commits';
 import { defineTool, skippedHooksField } from './tool';
@@ -26,7 +25,6 @@ import { commandOf, count, fileEffects, headName, otherEffects, refEffects } fro
 
 type Way = 'nothing' | 'fast-forward' | 'commit' | 'conflict';
 
-const MERGE = ['merge', '--quiet', '--no-stat', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
 const NOUNS: Record<string, string> = { branch: 'branch', tag: 'tag', remote: 'remote-tracking branch' };
 
 function mergeMessage(head: Head, theirs: Revision): string {
@@ -39,18 +37,18 @@ async function predict(
   repo: Repository,
   ours: string | null,
   theirs: string,
-): Promise<{ way: Way; tree: string; conflicts: string[] }> {
+): Promise<{ way: Way; tree: string; sides: MergeOutcome['conflicts'] }> {
   const base = ours && (await mergeBase(repo, ours, theirs));
-  const fastForward = repo.config.get('merge.ff');
-  if (ours && base === theirs) return { way: 'nothing', tree: ours, conflicts: [] };
+  if (ours && base === theirs) return { way: 'nothing', tree: ours, sides: new Map() };
   if (!ours || (base === ours && repo.config.getBoolean('merge.ff') !== false)) {
-    return { way: 'fast-forward', tree: theirs, conflicts: [] };
+    return { way: 'fast-forward', tree: theirs, sides: new Map() };
   }
   if (!base) throw new ToolError('git-error', 'The two branches share no history.');
-  if (fastForward === 'only') throw new ToolError('git-error', 'The branches have diverged, and merge.ff is "only".');
-  // The same names as `git merge` gets, since a file that clashes with a folder is renamed after its side.
+  if (repo.config.get('merge.ff') === 'only')
+    throw new ToolError('git-error', 'The branches have diverged, and merge.ff is "only".');
+  // The names that `git merge` would use, since a file that clashes with a folder is renamed after its side.
   const { isClean, tree, conflicts } = await predictMerge(repo, 'HEAD', theirs);
-  return { way: isClean ? 'commit' : 'conflict', tree, conflicts: [...conflicts.keys()] };
+  return { way: isClean ? 'commit' : 'conflict', tree, sides: conflicts };
 }
 
 const success = (way: Way, name: string, commit: string) => ({
@@ -83,7 +81,8 @@ export const gitMerge = defineTool({
     refuseDuringOperation(repo);
     const head = await readHead(repo);
     const scratch = new Scratch(context);
-    const { way, tree, conflicts } = await predict(scratch.repo, head.commit, theirs.commit);
+    const { way, tree, sides } = await predict(scratch.repo, head.commit, theirs.commit);
+    const conflicts = [...sides.keys()];
     const { changes, status, edited, untracked } = await findObstacles(scratch.repo, head.commit, tree);
     const conflicted = new Set(conflicts);
     const isThreeWay = way === 'commit' || way === 'conflict';
@@ -104,17 +103,6 @@ export const gitMerge = defineTool({
     const target = { nothing: head.commit, 'fast-forward': theirs.commit, commit: undefined, conflict: head.commit }[
       way
     ];
-
-    async function leaveConflicts(git: Repository['git']): Promise<never> {
-      const options = ['--no-ff', '--no-commit', '--no-log', '--strategy=ort', '-m', message];
-      const result = await git([...MERGE, ...options, theirs?.commit ?? ''], { okExitCodes: [1] });
-      if (!commitsIn(repo, 'MERGE_HEAD').length) throw new GitFailure('merge', result);
-      const found = (await readIndex(context)).entries.conflicts();
-      throw conflictError(
-        found,
-        'Edit the files, git_add them and git_commit; or abandon the merge with a hard git_reset to HEAD.',
-      );
-    }
 
     return undoable(context, {
       // The tree of a conflict is left out: it follows from the two commits.
@@ -160,18 +148,21 @@ export const gitMerge = defineTool({
         const signer = withIdentity(repo, context.agentName);
         // Here, since `git merge` would check the merge commit that it is handed.
         if (repo.config.getBoolean('merge.verifySignatures')) await repo.git(['verify-commit', theirs.commit]);
-        if (way === 'conflict') return leaveConflicts(signer.git);
-        if (way === 'commit') await scratch.publish();
+        if (isThreeWay) await scratch.publish();
+        if (way === 'conflict') {
+          const ours = head.commit ?? '';
+          await leaveConflicts(
+            { ...context, repo: signer },
+            { tree, conflicts: sides, ours, theirs: theirs.commit, message },
+          );
+          throw conflictError(
+            conflicts,
+            'Edit the files, git_add them and git_commit; or abandon the merge with a hard git_reset to HEAD.',
+          );
+        }
         // The commit is made from the tree that was shown, and the branch then moves forward to it.
         const commit = target ?? (await createCommit(signer, { tree, parents, message, sign }));
-        if (way !== 'nothing') {
-          const result = await signer.git([...MERGE, '--ff-only', commit], {
-            env: { GIT_REFLOG_ACTION: `merge ${branch}` },
-          });
-          // Git can fail to write a file and still exit with 0.
-          if (/^error:/m.test(result.stderr) || (await readRef(repo, ref)) !== commit)
-            throw new GitFailure('merge', result);
-        }
+        if (way !== 'nothing') await fastForward(signer, commit, `merge ${branch}`, ['--no-verify-signatures']);
         return success(way, branch, commit);
       },
     });

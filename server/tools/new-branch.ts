@@ -1,5 +1,4 @@
 import { ToolError } from '../errors';
-import { checkRefPath } from '../git/guard/layout';
 import { BRANCHES, branchNameFault, shortName } from '../git/ref-names';
 import { clashingRef, readRef } from '../git/refs';
 import type { Repository } from '../git/repository';
@@ -19,5 +18,4 @@ export async function checkNewBranch(repo: Repository, name: string): Promise<vo
   }
   const clash = await clashingRef(repo, ref);
   if (clash) throw refuse(`the branch ${shortName(clash)} exists, and one name cannot be a folder of another`);
-  checkRefPath(repo, ref);
 }

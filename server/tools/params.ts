@@ -6,7 +6,7 @@ export const describeIssues = (error: z.ZodError): string =>
   error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message)).join('; ');
 
 /** Models send `null` or `""` for an optional parameter that they mean to leave out. */
-export function withoutBlanks(schema: z.ZodObject, values: JsonObject): JsonObject {
+function withoutBlanks(schema: z.ZodObject, values: JsonObject): JsonObject {
   const isBlank = ([name, value]: [string, unknown]) =>
     (value === null || value === '') && schema.shape[name] instanceof z.ZodOptional;
   return Object.fromEntries(Object.entries(values).filter((entry) => !isBlank(entry)));

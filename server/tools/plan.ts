@@ -3,10 +3,10 @@ import { z } from 'zod';
 export const actionClassSchema = z.enum(['vcs.read', 'vcs.write', 'vcs.remote']);
 export type ActionClass = z.infer<typeof actionClassSchema>;
 
-export const warningSchema = z.object({ level: z.enum(['note', 'danger']), code: z.string(), message: z.string() });
+const warningSchema = z.object({ level: z.enum(['note', 'danger']), code: z.string(), message: z.string() });
 export type Warning = z.infer<typeof warningSchema>;
 
-export const effectSchema = z.discriminatedUnion('kind', [
+const effectSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('ref'),
     message: z.string(),

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
+import { fastForward } from '../git/apply-merge';
+import { mergeBase } from '../git/merge-tree';
 import { findObstacles, refuseObstacles } from '../git/obstacles';
 import { BRANCHES, isValidRefName, shortId } from '../git/ref-names';
 import { readHead, readRef } from '../git/refs';
@@ -8,15 +10,12 @@ import { fetchRefs } from '../git/remotes/fetch';
 import { trackingPrefix } from '../git/remotes/tracking';
 import { cancellable } from '../git/remotes/transfer';
 import type { Repository } from '../git/repository';
-import { GitFailure } from '../git/runner';
 import { withUndo } from '../git/snapshots';
 import { commandLine } from './command-line';
 import { endpointFacts, endpointWarnings, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool, PlanOutdated, skippedHooksField, type ToolContext } from './tool';
 import { refuseDuringOperation } from './writing/merging';
 import { count } from './writing/wording';
-
-const FAST_FORWARD = ['merge', '--ff-only', '--quiet', '--no-stat', '--no-autostash', '--no-overwrite-ignore'];
 
 interface Pull {
   ref: string;
@@ -40,10 +39,9 @@ function remoteBranch(repo: Repository, asked: string | undefined, remote: strin
   throw new ToolError('git-error', `${name} is not the name of a branch.`);
 }
 
-async function fastForward(context: ToolContext, { ref, branch, from, source }: Pull, to: string): Promise<string> {
+async function catchUp(context: ToolContext, { ref, branch, from, source }: Pull, to: string): Promise<string> {
   const { repo } = context;
-  const base =
-    from && from !== to ? (await repo.git(['merge-base', from, to], { okExitCodes: [1] })).stdout.trim() : from;
+  const base = from && from !== to ? await mergeBase(repo, from, to) : from;
   if (base === to) return withUndo(context, {}, async () => `${branch} is already up to date with ${source}.`);
   if (base !== from) {
     throw new ToolError('not-fast-forward', `${branch} and ${source} have diverged. Use git_merge with ${source}.`);
@@ -51,11 +49,7 @@ async function fastForward(context: ToolContext, { ref, branch, from, source }: 
   const obstacles = await findObstacles(repo, from, to);
   refuseObstacles(obstacles);
   const paths = obstacles.changes.map(({ path }) => path);
-  await withUndo(context, { refs: [ref], index: paths, files: paths }, async () => {
-    const result = await repo.git([...FAST_FORWARD, to], { env: { GIT_REFLOG_ACTION: `pull ${source}` } });
-    // Git can fail to write a file and still exit with 0.
-    if (/^error:/m.test(result.stderr) || (await readRef(repo, ref)) !== to) throw new GitFailure('merge', result);
-  });
+  await withUndo(context, { refs: [ref], index: paths, files: paths }, () => fastForward(repo, to, `pull ${source}`));
   const range = from ? `${shortId(from)}..${shortId(to)}` : shortId(to);
   return `Fast-forwarded ${branch} to ${source} (${range}), changing ${count(paths.length, 'file')}.`;
 }
@@ -111,12 +105,12 @@ export const gitPull = defineTool({
       async run(control) {
         const refspecs = [`+${BRANCHES}${theirs}:${tracking}`];
         const fetching = fetchRefs(repo, linkOf(context, control), { remote, endpoint, refspecs, prune: false });
-        await cancellable(fetching, 'No local branch or file was changed.');
+        await cancellable(fetching, control.signal, 'No local branch or file was changed.');
         const now = await currentBranch(repo);
         if (now.ref !== ref || now.from !== from) throw new PlanOutdated('HEAD moved during the fetch.');
         const to = await readRef(repo, tracking);
         if (!to) throw new ToolError('git-error', `${tracking} is gone after the fetch.`);
-        const message = await fastForward(context, pull, to);
+        const message = await catchUp(context, pull, to);
         return { message, ...(from && { oldCommit: from }), newCommit: await readRef(repo, ref) };
       },
     };

@@ -1,19 +1,14 @@
 import { messageOf, ToolError } from '../errors';
-import { BRANCHES, shortId } from '../git/ref-names';
+import { shortId } from '../git/ref-names';
+import { setUpstream } from '../git/remotes/configured';
 import { uploadLfsObjects } from '../git/remotes/lfs';
 import { checkTarget, type Push } from '../git/remotes/push-check';
 import { PushCutOff, type Sent, send } from '../git/remotes/push-send';
 import { isFastForward, type PushTarget } from '../git/remotes/push-target';
 import { cancellable } from '../git/remotes/transfer';
-import type { Repository } from '../git/repository';
 import type { PushPlan } from './push-plan';
 import { linkOf } from './remote-plan';
 import { OutcomeUnknown, PlanOutdated, type RunControl, type ToolContext } from './tool';
-
-export async function setUpstream(repo: Repository, branch: string, remote: string): Promise<void> {
-  await repo.editConfig([`branch.${branch}.remote`, remote]);
-  await repo.editConfig([`branch.${branch}.merge`, BRANCHES + branch]);
-}
 
 /** Asks every target before anything goes to any. */
 async function checkThenSend(push: Push, { targets, lfs }: PushPlan): Promise<Sent[]> {
@@ -55,7 +50,7 @@ export async function runPush(plan: PushPlan, context: ToolContext, control: Run
   const { repo } = context;
   const { remote, branch, commit } = plan;
   const push = { repo, link: linkOf(context, control), branch, commit };
-  const sent = await cancellable(sendAll(push, plan), 'No commit was sent.').catch((error) => {
+  const sent = await cancellable(sendAll(push, plan), control.signal, 'No commit was sent.').catch((error) => {
     throw error instanceof PushCutOff ? new OutcomeUnknown(error.message) : error;
   });
   const oldCommit = sent[0]?.from;

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { ToolError } from '../errors';
 import { BRANCHES, shortId } from '../git/ref-names';
 import { readHead, readRef } from '../git/refs';
-import { chooseRemote, fetchEndpoint, pushEndpoints } from '../git/remotes/configured';
+import { chooseRemote, fetchEndpoint, pushEndpoints, setUpstream } from '../git/remotes/configured';
 import { hasLfsObjects, separateLfsServer } from '../git/remotes/lfs';
 import { isReachable, remoteBranches } from '../git/remotes/push-check';
 import { knowledgePrefix, planTarget } from '../git/remotes/push-target';
 import type { Repository } from '../git/repository';
 import { hashOf } from '../json';
 import { describePush, isDefaultBranch, type PushPlan } from './push-plan';
-import { runPush, setUpstream } from './push-run';
+import { runPush } from './push-run';
 import { endpointFacts, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool, skippedHooksField, type ToolContext } from './tool';
 

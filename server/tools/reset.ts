@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
-import { clearMergeState, commitsIn } from '../git/merge-state';
+import { clearMergeState, commitsIn, setOrigHead } from '../git/merge-state';
 import { operationInProgress } from '../git/operation';
 import { shortId } from '../git/ref-names';
 import { type Head, readHead, readRef, updateRef } from '../git/refs';
@@ -138,7 +138,7 @@ export const gitReset = defineTool({
         await content?.draft.install();
         if (overwrite) await applyOverwrite(repo, overwrite);
         clearMergeState(repo);
-        if (from && from !== to) await repo.git(['update-ref', '--no-deref', 'ORIG_HEAD', from]);
+        if (from && from !== to) await setOrigHead(repo, from);
         if (from !== to) await updateRef(repo, { ref, from, to, reason: `reset: moving to ${given}` });
         return success(mode, given, to);
       },

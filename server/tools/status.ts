@@ -31,9 +31,9 @@ export const gitStatus = defineTool({
   errors: {},
   async plan(_params, { repo, limits }) {
     return readDraft('Read the status', 'git status', async () => {
+      const { branch, commit } = await readHead(repo);
       const maxBytes = limits.maxResultBytes * OUTPUT_PER_RESULT_BYTE;
       const status = await readStatus(repo, { untracked: 'normal', tracking: true, maxBytes });
-      const { branch, commit } = await readHead(repo);
       const budget = new ResultBudget(limits.maxResultBytes, status.truncated);
       const { upstream = null, ahead = 0, behind = 0 } = status;
       const position = { branch, head: commit, upstream, ahead, behind, operation: operationInProgress(repo) };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { GitConfig } from '../git/config';
+import type { Progress } from '../git/remotes/progress';
 import type { Repository } from '../git/repository';
 import type { Git } from '../git/runner';
 import type { Workspace } from '../git/workspace';
@@ -7,14 +8,10 @@ import type { JsonObject } from '../json';
 import type { Limits } from '../limits';
 import type { ActionClass, Evidence, Plan } from './plan';
 
-export interface Progress {
-  phase: string;
-  percent?: number;
-  detail?: string;
-}
+export type { Progress };
 
 export interface RunControl {
-  /** Aborted when an operator presses Stop. Only network commands heed it. */
+  /** Aborted by Stop or a shutdown, with a sentence as its reason. Only network commands heed it. */
   signal: AbortSignal;
   onProgress(progress: Progress): void;
   /** What git said, for the record. */
@@ -42,8 +39,6 @@ export interface CloneContext extends CallContext {
   git: Git;
   /** The server user's system and global settings. */
   userConfig(): Promise<GitConfig>;
-  /** Opens the repository whose top level is this real path, through the guards. */
-  openRepository(top: string): Promise<Repository>;
 }
 
 export type Description = Omit<Plan, 'digest'> & { evidence?: Evidence };

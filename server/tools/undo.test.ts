@@ -141,9 +141,10 @@ describe('undo', () => {
     const archive = archiveOf(box, call);
     fs.truncateSync(archive, Number(fs.readFileSync(archive).readBigUInt64BE(16)));
     expect(dangersOf(await box.plan('undo', { callId: call.callId }, repo.path))).toEqual(['outcome-unrecorded']);
+    repo.sh('echo while-down >f');
     await call.inspect();
     const undo = await box.plan('undo', { callId: call.callId }, repo.path);
-    expect(dangersOf(undo)).toEqual([]);
+    expect(dangersOf(undo)).toEqual(['outcome-unrecorded']);
     await undo.run();
     expect(repo.sh('cat f')).toBe('MINE');
   });

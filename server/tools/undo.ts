@@ -19,7 +19,8 @@ const UNDONE = 'The call was undone.';
 const UNCERTAIN: Warning = {
   level: 'danger',
   code: 'outcome-unrecorded',
-  message: 'What the call left was not recorded, so later edits to the same files would be undone too. Check the diff.',
+  message:
+    'What the call left was not recorded as it ended, so later edits to the same files would be undone too. Check the diff.',
 };
 
 const place = ({ ref, commit }: HeadState) => ref ?? commit ?? '';
@@ -106,7 +107,7 @@ export const undo = defineTool({
           summary: summaryOf(reversal),
           command: `undo ${callId}`,
           effects: effectsOf(reversal),
-          warnings: [...(reversal.archive.after ? [] : [UNCERTAIN]), ...left.warnings],
+          warnings: [...(reversal.archive.isAfterExact ? [] : [UNCERTAIN]), ...left.warnings],
           branch: ref ? shortName(ref) : undefined,
           oldCommit: from ?? undefined,
           newCommit: to ?? undefined,

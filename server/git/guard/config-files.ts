@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { ToolError } from '../../errors';
 import { sha256 } from '../../json';
 import { type ConfigEntry, GitConfig, parseEntry } from '../config';
-import { readSmallFile } from '../files';
+import { readWhole } from '../files';
 import { splitNul } from '../paths';
 import type { Git } from '../runner';
 import { judge, type Verdict } from './config-keys';
@@ -23,7 +23,7 @@ export class ConfigFiles {
   constructor(private readonly git: Git) {}
 
   async parse(file: string): Promise<ParsedFile> {
-    const input = readSmallFile(file);
+    const input = readWhole(file)?.bytes;
     if (!input?.length) return EMPTY;
     const hash = sha256(input);
     const parsing = this.parsed.get(hash) ?? this.parseWithGit(file, input);

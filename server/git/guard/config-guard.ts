@@ -6,7 +6,7 @@ import { type ConfigEntry, formatConfig } from '../config';
 import { absoluteFrom, realPath } from '../files';
 import type { Workspace } from '../workspace';
 import { type ConfigFiles, EMPTY, type ParsedFile } from './config-files';
-import { type Layout, layoutAt } from './layout';
+import { confineLink, type Layout, layoutAt } from './layout';
 import { submodulesOf } from './submodules';
 
 const MAX_INCLUDE_DEPTH = 10;
@@ -64,13 +64,13 @@ export class ConfigGuard {
     const entries = await this.checkRepository(layout, check);
     await this.checkSubmodules(layout, { ...check, files: new Map() });
     check.files.set('config', formatConfig(entries));
-    const mainIsBare = layout.gitDir !== layout.commonDir && (await this.isBare(layout.commonDir));
+    const mainIsBare = layout.gitDir !== layout.commonDir && (await this.isBare(layout.commonDir, workspace));
     return { files: check.files, hash: sha256([...check.files.values()].join('\0')), mainIsBare };
   }
 
   private async checkRepository(layout: Layout, check: Check): Promise<ConfigEntry[]> {
     const file = `${layout.commonDir}/config`;
-    const parsed = await this.files.parse(file);
+    const parsed = await this.files.parse(confineLink(file, check.workspace));
     if ((parsed.config.get('extensions.refStorage') ?? 'files') !== 'files' && layout.top === check.top) {
       throw new ToolError(
         'git-error',
@@ -80,7 +80,9 @@ export class ConfigGuard {
     const entries = await this.checkFile(file, parsed, layout, check);
     if (!parsed.config.getBoolean('extensions.worktreeConfig')) return entries;
     const own = `${layout.gitDir}/config.worktree`;
-    return entries.concat(await this.checkFile(own, await this.files.parse(own), layout, check));
+    return entries.concat(
+      await this.checkFile(own, await this.files.parse(confineLink(own, check.workspace)), layout, check),
+    );
   }
 
   private async checkSubmodules(layout: Layout, check: Check, seen = new Set<string>()): Promise<void> {
@@ -89,7 +91,9 @@ export class ConfigGuard {
     for (const submodule of submodulesOf(layout, gitmodules.config.entries)) {
       if (seen.has(submodule.top)) continue;
       seen.add(submodule.top);
-      check.workspace.confine(submodule.commonDir, `The git folder of the submodule ${submodule.top}`);
+      for (const folder of [submodule.gitDir, submodule.commonDir]) {
+        check.workspace.confine(folder, `The git folder of the submodule ${submodule.top}`);
+      }
       await this.checkRepository(submodule, check);
       await this.checkSubmodules(submodule, check, seen);
     }
@@ -125,9 +129,9 @@ export class ConfigGuard {
     return !workspace.contains(file) && !/ignore|exclude|attributes/.test(path.basename(file));
   }
 
-  private async isBare(commonDir: string): Promise<boolean> {
+  private async isBare(commonDir: string, workspace: Workspace): Promise<boolean> {
     const files = await Promise.all(
-      ['config', 'config.worktree'].map((name) => this.files.parse(`${commonDir}/${name}`)),
+      ['config', 'config.worktree'].map((name) => this.files.parse(confineLink(`${commonDir}/${name}`, workspace))),
     );
     return files.some(({ config }) => config.getBoolean('core.bare'));
   }

@@ -1,32 +1,13 @@
 import path from 'node:path';
-import { LRUCache } from 'lru-cache';
 import { ToolError } from '../../errors';
-import { absoluteFrom, listFolder, lstat, readLine, readSmallFile, realPath, stat } from '../files';
-import { parentsOf } from '../paths';
+import { absoluteFrom, lstat, readLine, realPath, stat } from '../files';
 import type { Workspace } from '../workspace';
+import { type GitFolders, placesReached, reachOf } from './links';
 
 /** Real paths. In a linked worktree `gitDir` is its own folder, and `commonDir` the main repository's. */
-export interface Layout {
+export interface Layout extends GitFolders {
   top: string;
-  gitDir: string;
-  commonDir: string;
 }
-
-/** Git itself follows no longer chain. */
-const MAX_ALTERNATE_DEPTH = 6;
-const LINKABLE = [
-  'refs/heads',
-  'refs/tags',
-  'refs/remotes',
-  'logs/refs',
-  'lfs/objects',
-  'info/exclude',
-  'info/attributes',
-];
-/** File times move in steps, so a folder changed more recently than this may change again unnoticed. */
-const SETTLED_MS = 2000;
-
-const knownLinks = new LRUCache<string, { stamp: string; names: string[] }>({ max: 1000 });
 
 /** The layout of the repository whose top level is `top`, if there is one. */
 export function layoutAt(top: string): Layout | undefined {
@@ -59,73 +40,18 @@ export function findLayout(folder: string, workspace: Workspace): Layout {
   }
 }
 
-function linksIn(folder: string): string[] {
-  const stats = stat(folder);
-  const stamp = `${stats?.ino}:${stats?.ctimeMs}`;
-  const known = knownLinks.get(folder);
-  if (known?.stamp === stamp) return known.names;
-  const names = listFolder(folder).flatMap((entry) => (entry.isSymbolicLink() ? entry.name : []));
-  if (stats && Date.now() - stats.ctimeMs > SETTLED_MS) knownLinks.set(folder, { stamp, names });
-  return names;
-}
-
-function confineLink(file: string, workspace: Workspace): void {
-  if (lstat(file)?.isSymbolicLink()) workspace.confine(realPath(file), `The target of the link ${file}`);
-}
-
-function checkObjects(objects: string, workspace: Workspace, seen = new Set<string>(), depth = 0): void {
-  for (const folder of [objects, `${objects}/pack`]) {
-    for (const name of linksIn(folder)) confineLink(`${folder}/${name}`, workspace);
-  }
-  const lines = readSmallFile(`${objects}/info/alternates`)?.toString().split('\n') ?? [];
-  for (const line of lines.filter((each) => each && !each.startsWith('#'))) {
-    if (/^"|[\0\ufffd]/.test(line) || depth > MAX_ALTERNATE_DEPTH) {
-      throw new ToolError('unsafe-repo', `${objects}/info/alternates cannot be checked. Use plain paths in it.`);
-    }
-    const alternate = realPath(absoluteFrom(objects, line));
-    if (seen.has(alternate)) continue;
-    seen.add(alternate);
-    workspace.confine(alternate, 'An object folder that this repository borrows from (objects/info/alternates)');
-    checkObjects(alternate, workspace, seen, depth + 1);
-  }
+/** The file itself, or if it is a link its target, which must lie in the workspace. */
+export function confineLink(file: string, workspace: Workspace): string {
+  if (!lstat(file)?.isSymbolicLink()) return file;
+  const { real, subject } = reachOf(file);
+  return workspace.confine(real, subject);
 }
 
 /** Throws `outside-workspace` unless all that git would read and write as this repository lies in the workspace. */
-export function checkLayout({ top, gitDir, commonDir }: Layout, workspace: Workspace): void {
+export function checkLayout(layout: Layout, workspace: Workspace): void {
+  const { top, gitDir, commonDir } = layout;
   workspace.confineTree(top);
-  for (const folder of new Set([gitDir, commonDir])) {
-    workspace.confine(folder, `The git folder of ${workspace.toAgent(top)}`);
-    // Hooks never run, and people do link them to a shared folder.
-    for (const name of linksIn(folder)) if (name !== 'hooks') confineLink(`${folder}/${name}`, workspace);
-  }
-  for (const inner of LINKABLE) confineLink(`${commonDir}/${inner}`, workspace);
-  confineLink(`${gitDir}/logs/HEAD`, workspace);
-  checkObjects(`${commonDir}/objects`, workspace);
-}
-
-const linkedRef = (link: string) =>
-  new ToolError('unsafe-repo', `${link} is a link, and no ref is written through one. Remove the link.`);
-
-/** Git follows links on the way to a ref and its reflog, and would write wherever they lead. */
-export function checkRefPath({ commonDir }: Layout, ref: string): void {
-  const steps = [...parentsOf(ref).slice(1), ref].flatMap((step) => [step, `logs/${step}`]);
-  const link = steps.find((step) => lstat(`${commonDir}/${step}`)?.isSymbolicLink());
-  if (link) throw linkedRef(`${commonDir}/${link}`);
-}
-
-function refuseLinksBelow(folder: string): void {
-  for (const entry of listFolder(folder)) {
-    if (entry.isSymbolicLink()) throw linkedRef(`${folder}/${entry.name}`);
-    if (entry.isDirectory()) refuseLinksBelow(`${folder}/${entry.name}`);
-  }
-}
-
-/** `checkRefPath` for a fetch, where the remote chooses the names. */
-export function checkTrackingRefs({ commonDir }: Layout): void {
-  for (const refs of ['refs/remotes', 'refs/tags']) {
-    for (const folder of [refs, `logs/${refs}`]) {
-      if (lstat(`${commonDir}/${folder}`)?.isSymbolicLink()) throw linkedRef(`${commonDir}/${folder}`);
-      refuseLinksBelow(`${commonDir}/${folder}`);
-    }
-  }
+  for (const folder of [gitDir, commonDir]) workspace.confine(folder, `The git folder of ${workspace.toAgent(top)}`);
+  for (const { real, subject } of placesReached(layout)) workspace.confine(real, subject);
+  for (const name of ['.gitmodules', '.lfsconfig']) confineLink(`${top}/${name}`, workspace);
 }

@@ -1,6 +1,6 @@
 import { ToolError } from '../../errors';
 import { redact } from '../../redact';
-import { isValidRefName, REMOTES } from '../ref-names';
+import { BRANCHES, isValidRefName, REMOTES } from '../ref-names';
 import type { Repository } from '../repository';
 import { type Confines, type Endpoint, resolveEndpoint, rewrite } from './endpoint';
 
@@ -10,6 +10,12 @@ type Context = Confines & { repo: Repository };
 export function upstreamRemote(repo: Repository, branch: string | null): string | undefined {
   const name = branch ? repo.config.get(`branch.${branch}.remote`) : undefined;
   return name === '.' ? undefined : name;
+}
+
+/** Makes the branch track the remote's branch of the same name. */
+export async function setUpstream(repo: Repository, branch: string, remote: string): Promise<void> {
+  await repo.editConfig(['--replace-all', '--', `branch.${branch}.remote`, remote]);
+  await repo.editConfig(['--replace-all', '--', `branch.${branch}.merge`, BRANCHES + branch]);
 }
 
 /** The remote that was asked for, else the branch's upstream's, else origin. */

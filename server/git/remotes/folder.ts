@@ -4,42 +4,27 @@ import { quote } from 'shell-quote';
 import { ToolError } from '../../errors';
 import { formatConfig, parseEntry } from '../config';
 import { absoluteFrom, listFolder, readLine, realPath, stat } from '../files';
+import { checkAllRefPaths, type GitFolders, placesReached } from '../guard/links';
 import type { Git } from '../runner';
 
 /** A repository that a `file://` URL names, by real paths. */
-export interface Folder {
-  gitDir: string;
-  commonDir: string;
+export interface Folder extends GitFolders {
   /** Every place that git would read or write there. */
   reaches: string[];
 }
 
-const MAX_OBJECT_STORES = 64;
-const INNER_PATHS = ['refs', 'refs/heads', 'packed-refs', 'reftable', 'logs', 'lfs', 'lfs/objects', 'objects/pack'];
 /** What a repository needs in order to be read rightly, and the limits it sets on pushes. None names a program. */
 const KEPT_KEY =
   /^(core\.(repositoryformatversion|bare|sharedrepository|logallrefupdates)|extensions\.(objectformat|refstorage)|(transfer|receive|uploadpack)\.(hiderefs|fsckobjects|maxinputsize|allow\w+|denycurrentbranch))$/;
 
 const follow = (base: string, target: string) => realPath(absoluteFrom(base, target));
 
-function objectStores(first: string): string[] {
-  const stores = new Set([first]);
-  for (const store of stores) {
-    for (const line of readLine(`${store}/info/alternates`)?.split('\n') ?? []) {
-      if (/^"|[\0\ufffd]/.test(line) || stores.size > MAX_OBJECT_STORES) {
-        throw new ToolError('git-error', `${store}/info/alternates cannot be checked. Use plain paths in it.`);
-      }
-      if (line && !line.startsWith('#')) stores.add(follow(store, line));
-    }
-  }
-  return [...stores];
-}
-
 /** Tries the same names as git does, and follows `.git` files, links and alternates. */
 export function findFolder(path: string): Folder | undefined {
   for (const candidate of [`${path}/.git`, path, `${path}.git/.git`, `${path}.git`]) {
-    if (!stat(candidate)) continue;
-    const pointer = readLine(candidate)?.match(/^gitdir: ([^\0]+)$/)?.[1];
+    const stats = stat(candidate);
+    if (!stats) continue;
+    const pointer = stats.isFile() ? readLine(candidate)?.match(/^gitdir: ([^\0]+)$/)?.[1] : undefined;
     const gitDir = follow(dirname(candidate), pointer ?? candidate);
     if (!stat(`${gitDir}/HEAD`)) continue;
     // Given such a path, git would open another repository than the one that was checked.
@@ -50,8 +35,8 @@ export function findFolder(path: string): Folder | undefined {
       );
     }
     const commonDir = follow(gitDir, readLine(`${gitDir}/commondir`) ?? '.');
-    const inner = INNER_PATHS.map((name) => follow(commonDir, name));
-    return { gitDir, commonDir, reaches: [gitDir, commonDir, ...inner, ...objectStores(follow(commonDir, 'objects'))] };
+    const inner = Array.from(placesReached({ gitDir, commonDir }), ({ real }) => real);
+    return { gitDir, commonDir, reaches: [gitDir, commonDir, ...inner] };
   }
   return undefined;
 }
@@ -71,6 +56,7 @@ export async function serviceCommand(
 ): Promise<string> {
   const env = ['GIT_NO_LAZY_FETCH=1', 'GIT_ALLOW_PROTOCOL=none', `GIT_COMMON_DIR=${scratch}`];
   if (folder) {
+    checkAllRefPaths(folder);
     const { commonDir } = folder;
     const listing = await git(['config', '--file', `${commonDir}/config`, '--no-includes', '--list', '-z']);
     const kept = listing.stdout

@@ -1,6 +1,6 @@
 import { ToolError } from '../../errors';
 import { GitConfig, parseEntry } from '../config';
-import { listFolder, readSmallFile } from '../files';
+import { listFolder, readWhole } from '../files';
 import { BRANCHES } from '../ref-names';
 import type { Repository } from '../repository';
 import { type Confines, type Endpoint, resolveEndpoint } from './endpoint';
@@ -28,7 +28,7 @@ export async function separateLfsServer(
   const keys = ['lfs.pushurl', 'lfs.url', `remote.${remote}.lfspushurl`, `remote.${remote}.lfsurl`];
   const urlIn = (config: GitConfig) => keys.map((key) => config.get(key)).find(Boolean);
   const trusted = urlIn(repo.config);
-  const input = trusted ? undefined : readSmallFile(`${repo.top}/.lfsconfig`);
+  const input = trusted ? undefined : readWhole(`${repo.top}/.lfsconfig`)?.bytes;
   const listing = input && (await repo.git(['config', '--file', '-', '--no-includes', '--list', '-z'], { input }));
   const url = listing ? urlIn(new GitConfig(listing.stdout.split('\0').map(parseEntry))) : trusted;
   try {

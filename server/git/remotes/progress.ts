@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { redact } from '../../redact';
 
-export interface TransferProgress {
+export interface Progress {
   phase: string;
   percent?: number;
   detail?: string;
@@ -18,7 +18,7 @@ export class StderrReader {
   private lines: string[] = [];
   private last = '';
 
-  constructor(private readonly onProgress: (progress: TransferProgress) => void) {}
+  constructor(private readonly onProgress: (progress: Progress) => void) {}
 
   write(text: string): void {
     const lines = (this.pending + text).split(/[\r\n]/);

@@ -4,14 +4,14 @@ import { type Git, GitInterrupted, type GitOptions } from '../runner';
 import type { Endpoint } from './endpoint';
 import { transferFailure } from './failures';
 import { serviceCommand } from './folder';
-import { StderrReader, type TransferProgress } from './progress';
+import { type Progress, StderrReader } from './progress';
 
 /** What talking to a remote needs from the call. */
 export interface Link {
   git: Git;
   scratch(): string;
   signal?: AbortSignal;
-  onProgress?(progress: TransferProgress): void;
+  onProgress?(progress: Progress): void;
   onOutput?(text: string): void;
 }
 
@@ -79,11 +79,12 @@ export async function transfer(
 }
 
 /** For work after which a stop leaves nothing that the call stands for. */
-export async function cancellable<Value>(work: Promise<Value>, outcome: string): Promise<Value> {
+export async function cancellable<Value>(work: Promise<Value>, signal: AbortSignal, outcome: string): Promise<Value> {
   try {
     return await work;
   } catch (error) {
     const wasStopped = error instanceof GitInterrupted && error.reason === 'stopped';
-    throw wasStopped ? new ToolError('cancelled', `An operator stopped this call. ${outcome}`) : error;
+    const why = typeof signal.reason === 'string' ? signal.reason : 'This call was stopped.';
+    throw wasStopped ? new ToolError('cancelled', `${why} ${outcome}`) : error;
   }
 }

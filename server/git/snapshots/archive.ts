@@ -76,10 +76,10 @@ export class ArchiveWriter {
 }
 
 /** Not synced: without it an undo still works, and warns that it cannot tell later work from the call's. */
-export function appendAfter(dataDir: string, callId: string, after: State): void {
+export function appendAfter(dataDir: string, callId: string, after: State, isLate: boolean): void {
   const fd = fs.openSync(archivePath(dataDir, callId), fs.constants.O_WRONLY | fs.constants.O_APPEND);
   try {
-    fs.writeFileSync(fd, JSON.stringify(toPlain(after)));
+    fs.writeFileSync(fd, JSON.stringify({ ...toPlain(after), isLate }));
   } finally {
     fs.closeSync(fd);
   }
@@ -91,6 +91,8 @@ export function removeArchive(dataDir: string, callId: string): void {
 
 export interface Archive extends Manifest {
   after?: State;
+  /** `after` was recorded as the write ended. Otherwise it is missing, or may hold work that was done since. */
+  isAfterExact: boolean;
   read(span: Span): Iterable<Buffer>;
 }
 
@@ -123,5 +125,12 @@ export function openArchive(dataDir: string, callId: string): Archive | undefine
   if (!manifest) return undefined;
   const after = parseJson(between(end, fs.statSync(file).size));
   const before = fromPlain(manifest.before);
-  return { ...manifest, before, offsets: new Map(manifest.offsets), after: after && fromPlain(after), read };
+  return {
+    ...manifest,
+    before,
+    offsets: new Map(manifest.offsets),
+    after: after && fromPlain(after),
+    isAfterExact: Boolean(after && !after.isLate),
+    read,
+  };
 }

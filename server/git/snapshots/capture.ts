@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { parseEntry } from '../config';
-import { chunksOf, Disk, openForReading } from '../disk';
+import { chunksOf, Disk } from '../disk';
+import { openForReading } from '../files';
 import { MERGE_STATE_FILES, readMergeFile } from '../merge-state';
 import { operationInProgress } from '../operation';
 import { paced } from '../pace';

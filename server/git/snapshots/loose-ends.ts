@@ -1,5 +1,4 @@
-import { readWhole } from '../disk';
-import { lstat } from '../files';
+import { lstat, readWhole } from '../files';
 import { splitNul } from '../paths';
 import { listRefs, readHead } from '../refs';
 import type { Repository } from '../repository';

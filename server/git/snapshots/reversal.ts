@@ -30,7 +30,7 @@ function refuseIfAny(changed: string[]): void {
 }
 
 /** The commits that the things in scope point at in that state. */
-export function tipsIn(state: State, { scope, switchesHead }: Pick<Reversal, 'scope' | 'switchesHead'>): string[] {
+function tipsIn(state: State, { scope, switchesHead }: Pick<Reversal, 'scope' | 'switchesHead'>): string[] {
   const stash = scope.stash.length ? (state.stash.get(STASH_REF) ?? []) : [];
   const tips = [...scope.refs.map((ref) => state.refs.get(ref)), ...stash.map(({ commit }) => commit)];
   return [...new Set([...tips, switchesHead ? state.head.commit : null])].filter((tip) => typeof tip === 'string');

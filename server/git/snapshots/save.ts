@@ -66,11 +66,16 @@ async function save(context: UndoContext, { scope, looseEnds }: Survey): Promise
   }
 }
 
-async function recordAfter(context: UndoContext, before: State, succeeded: boolean): Promise<void> {
+async function recordAfter(
+  context: UndoContext,
+  before: State,
+  ending: 'succeeded' | 'failed' | 'unseen',
+): Promise<void> {
   try {
     const after = await capture(context, scopeOf(before));
-    const hadEffect = succeeded || headSwitched(before.head, after.head) || !isEmpty(differences(before, after));
-    if (hadEffect) appendAfter(context.dataDir, context.callId, after);
+    const hadEffect =
+      ending !== 'failed' || headSwitched(before.head, after.head) || !isEmpty(differences(before, after));
+    if (hadEffect) appendAfter(context.dataDir, context.callId, after, ending === 'unseen');
     else removeArchive(context.dataDir, context.callId);
   } catch {
     // The write's own outcome is what must be reported. An undo says that this record is missing.
@@ -91,20 +96,20 @@ export async function withUndo<Result>(
   });
   try {
     const result = await write(before);
-    await recordAfter(context, before, true);
+    await recordAfter(context, before, 'succeeded');
     return result;
   } catch (error) {
     // What differs then is somebody else's doing, and no undo of this call may take it back.
     if (error instanceof ChangedMeanwhile) removeArchive(context.dataDir, context.callId);
-    else await recordAfter(context, before, false);
+    else await recordAfter(context, before, 'failed');
     throw error;
   }
 }
 
-/** For a call that a crash cut short: records what it left, so that it can be undone. */
+/** For a call that a crash cut short: records what is there now, so that an undo spares what is done from here on. */
 export async function recordAftermath(context: UndoContext): Promise<void> {
   const archive = openArchive(context.dataDir, context.callId);
-  if (archive && !archive.after) await recordAfter(context, archive.before, true);
+  if (archive && !archive.after) await recordAfter(context, archive.before, 'unseen');
 }
 
 /** What a call declared before it wrote. Undefined if it never got that far. */

@@ -59,7 +59,7 @@ export type State = { head: HeadState } & { [P in Part]: Map<string, Values[P]> 
 /** Which things, by their keys in a `State`. */
 export type Scope = Record<Part, string[]>;
 
-export const mapParts = <Value>(valueFor: (part: Part) => Value): Record<Part, Value> =>
+const mapParts = <Value>(valueFor: (part: Part) => Value): Record<Part, Value> =>
   Object.fromEntries(PARTS.map((part) => [part, valueFor(part)])) as Record<Part, Value>;
 
 export const scopeOf = (state: State): Scope => mapParts((part) => [...state[part].keys()]);

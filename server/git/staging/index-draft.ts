@@ -78,13 +78,7 @@ export class IndexDraft {
     if (!changes.length) return;
     const all = changes.flatMap(([file, entries]) => entries.map((entry) => ({ file, ...entry })));
     const flagged = (flag: IndexFlag) => all.filter(({ flags }) => flags.includes(flag));
-    const removals = changes.map(([file]) => `0 ${this.repo.zeroId}\t${file}`);
-    const additions = all
-      .filter(({ flags }) => !flags.includes('intent-to-add'))
-      .map(({ mode, id, stage, file }) => `${mode} ${id} ${stage}\t${file}`);
-    // From the end, git need not shift the entries that follow.
-    const input = joinNul([...removals.reverse(), ...additions]);
-    await this.repo.git(['update-index', '-z', '--index-info'], { input });
+    await writeEntries(this.repo, changes);
     await this.announce(flagged('intent-to-add'));
     for (const flag of ['assume-unchanged', 'skip-worktree'] as const) {
       await this.update(
@@ -144,6 +138,18 @@ export class IndexDraft {
       },
     );
   }
+}
+
+/** Replaces all that the index holds for each path. Flags are not set, and an entry that is only announced is left out. */
+export async function writeEntries(repo: Repository, changes: [path: string, entries: IndexEntry[]][]): Promise<void> {
+  const removals = changes.map(([file]) => `0 ${repo.zeroId}\t${file}`);
+  const additions = changes.flatMap(([file, entries]) =>
+    entries
+      .filter(({ flags }) => !flags.includes('intent-to-add'))
+      .map(({ mode, id, stage }) => `${mode} ${id} ${stage}\t${file}`),
+  );
+  // From the end, git need not shift the entries that follow.
+  await repo.git(['update-index', '-z', '--index-info'], { input: joinNul([...removals.reverse(), ...additions]) });
 }
 
 /** Notes which files match their entries, so that git need not read them again. */

@@ -1,5 +1,6 @@
 import { ToolError } from '../../errors';
 import { Disk } from '../disk';
+import { stampFrom } from '../files';
 import { paced, pacedFilter } from '../pace';
 import { joinNul, listPaths, splitNul } from '../paths';
 import type { Repository } from '../repository';
@@ -36,9 +37,7 @@ async function stampsOf(repo: Repository, paths: string[]) {
   const stamps = new Map<string, string>();
   await paced(all, (path) => {
     const stats = disk.stat(path);
-    if (stats?.isFile() || stats?.isSymbolicLink()) {
-      stamps.set(path, `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`);
-    }
+    if (stats?.isFile() || stats?.isSymbolicLink()) stamps.set(path, stampFrom(stats));
   });
   return { stamps, repositories };
 }

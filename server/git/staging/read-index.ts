@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, ToolError } from '../../errors';
-import { readWhole } from '../disk';
+import { readWhole } from '../files';
 import type { Repository } from '../repository';
 import { IndexFile } from './index-file';
 import { type ScratchContext, withSettings } from './scratch';

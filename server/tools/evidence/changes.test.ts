@@ -17,10 +17,10 @@ async function setUp(script = '', limits = {}) {
   const box = await createSandbox();
   const { path, sh } = box.repository(script);
   const context = { repo: await box.open(path), limits: { ...defaultLimits, ...limits } };
-  async function staged(files: Record<string, string | Buffer> = {}, query = {}) {
+  async function staged(files: Record<string, string | Buffer> = {}) {
     for (const [name, content] of Object.entries(files)) writeFileSync(join(path, name), content);
-    sh('git add -A');
-    const { section, warnings } = await fileChanges(context, { title: 't', from: 'HEAD', to: 'index', ...query });
+    const to = sh('git add -A; git write-tree');
+    const { section, warnings } = await fileChanges(context, { title: 't', from: 'HEAD', to });
     return { ...section, warnings, byPath: Object.fromEntries(section.files.map((file) => [file.path, file])) };
   }
   return { context, sh, staged };
@@ -42,15 +42,6 @@ test('tells each kind of change, whatever the name', async () => {
     empty: { status: 'added', additions: 0 },
   });
   expect(byPath.image).not.toHaveProperty('patch');
-});
-
-test('compares the working tree and the index in either direction', async () => {
-  const { context } = await setUp('echo a >x; echo 1 >y; git add .; echo b >x; touch -d 2001-01-01 y');
-  const patches = async (from: string, to: string) =>
-    (await fileChanges(context, { title: 't', from, to })).section.files.map((file) => file.patch);
-  expect(await patches('index', 'worktree')).toEqual(['@@ -1 +1 @@\n-a\n+b\n']);
-  expect(await patches('worktree', 'index')).toEqual(['@@ -1 +1 @@\n-b\n+a\n']);
-  expect(await patches('index', 'HEAD')).toEqual(['@@ -1 +0,0 @@\n-a\n', '@@ -1 +0,0 @@\n-1\n']);
 });
 
 test('no attribute, comment or encoding hides a secret', async () => {
@@ -107,12 +98,6 @@ test('past the total limit the largest patches are cut first', async () => {
   expect(files.map((file) => file.patch).join('').length).toBeLessThanOrEqual(20_000);
   expect(files.every((file) => file.patch)).toBe(true);
   expect(byPath.small?.truncated).toBeUndefined();
-});
-
-test('takes more paths than a command line holds', async () => {
-  const { staged } = await setUp('mkdir sub; echo 1 >sub/in; echo 2 >out');
-  const paths = ['sub', ...Array.from({ length: 50_000 }, (_, index) => `${'x'.repeat(60)}${index}`)];
-  expect((await staged({}, { paths })).files.map((file) => file.path)).toEqual(['sub/in']);
 });
 
 test('says when a diff is too large to scan', () => {

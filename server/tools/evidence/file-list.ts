@@ -40,7 +40,7 @@ export class FileList {
     let file = next;
     const last = this.files.at(-1);
     if (last?.path === file.path) {
-      file = last.status === 'conflicted' ? { ...file, status: 'conflicted' } : typeChange(last, file);
+      file = typeChange(last, file);
       this.files.pop();
       this.bytes -= sizeOf(last);
     } else this.total++;

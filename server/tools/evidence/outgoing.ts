@@ -56,7 +56,7 @@ export async function outgoingEvidence(
     isSingle ? undefined : fileChanges(context, { title: 'Files', from: base, to: tip }),
     context.repo.git(['diff-tree', ...options, ...PATCH_OPTIONS], {
       input: `${ids.join('\n')}\n`,
-      config: OBJECTS_ONLY,
+      ...OBJECTS_ONLY,
       onStdout: (chunk) => reader.write(chunk),
     }),
   ]);

@@ -86,8 +86,6 @@ export class PatchReader {
       // The two names are equal unless the file is renamed, and then a later header gives both.
       const names = line.slice('diff --git '.length);
       this.open({ path: unquote(names.slice(0, (names.length - 1) / 2)), status: 'modified' });
-    } else if (line.startsWith('* Unmerged path ')) {
-      this.open({ path: line.slice('* Unmerged path '.length), status: 'conflicted' });
     } else if (line.startsWith('\x01')) {
       this.open({ path: MESSAGE_PATH, status: 'added' }, true);
       this.current?.hunks.addLine('@@ -0,0 +1 @@');

@@ -1,6 +1,7 @@
 import { ToolError } from '../../errors';
 import { predictMerge } from '../../git/merge-tree';
 import { listPaths } from '../../git/paths';
+import { shortId } from '../../git/ref-names';
 import { readHead } from '../../git/refs';
 import { IndexDraft, refreshIndex } from '../../git/staging/index-draft';
 import { type IndexEntry, sameVersion } from '../../git/staging/index-file';
@@ -110,7 +111,7 @@ export async function planPop(context: ToolContext) {
       ]);
       const ending = isClean ? '' : `: stops with ${count(conflicts.length, 'conflict')}`;
       return {
-        summary: `Pop the stash entry "${entry.message.slice(0, 200)}"${ending}`,
+        summary: `Pop the newest stash entry (${shortId(entry.commit)})${ending}`,
         command: commandOf('stash', 'pop'),
         effects: [
           ...(isClean ? refEffects(STASH_REF, entry.commit, next?.commit ?? null) : []),

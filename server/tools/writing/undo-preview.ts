@@ -1,4 +1,4 @@
-import { readWhole } from '../../git/disk';
+import { readWhole } from '../../git/files';
 import { paced } from '../../git/pace';
 import { diskPath } from '../../git/paths';
 import type { Reversal } from '../../git/snapshots/reversal';
@@ -48,7 +48,7 @@ async function filePreview(context: ToolContext, reversal: Reversal) {
   });
   const section = await diskDiff(context, scratch, {
     title: 'Changes to the files',
-    lost: !archive.after,
+    lost: !archive.isAfterExact,
     paths: [...sides.keys()],
     from: (path) => sides.get(path)?.[0],
     to: (path) => sides.get(path)?.[1],
