@@ -7,6 +7,7 @@ import { Dialog, DialogActions } from '../_ui/dialog';
 import { Checkbox, Field, Form, Input, Select } from '../_ui/form';
 import { FormError } from '../_ui/notice';
 import { Segmented } from '../_ui/segmented';
+import { formatGlobList, parseGlobList } from './glob-list';
 import { ReviewChange } from './review-change';
 import { CLASS_NAMES, listOf } from './rule-summary';
 
@@ -18,12 +19,8 @@ const MATCHERS = [
   { name: 'remote', label: 'Remotes', example: 'github.com/acme/*' },
 ] as const;
 
-/** A comma inside a glob's braces separates nothing. */
 function parseList(text: string) {
-  const values = text
-    .split(/,(?![^{]*\})/)
-    .map((value) => value.trim())
-    .filter(Boolean);
+  const values = parseGlobList(text);
   return values.length > 1 ? values : values[0];
 }
 
@@ -122,7 +119,7 @@ export function RuleDialog({ rule, id, onClose }: RuleDialogProps) {
               <Input
                 name={name}
                 placeholder={`Any, or such as ${example}`}
-                defaultValue={listOf(rule?.[name]).join(', ')}
+                defaultValue={formatGlobList(listOf(rule?.[name]))}
                 autoComplete="off"
                 spellCheck={false}
               />
