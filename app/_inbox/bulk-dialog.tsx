@@ -13,16 +13,17 @@ import { formatNumber, plural } from '../_ui/format';
 import { FormError, Notice } from '../_ui/notice';
 import { Card, ScrollArea } from '../_ui/page-layout';
 import { Untrusted } from '../_ui/untrusted';
+import { outcomeOf } from './decision-outcome';
 import { useBulkCautions } from './use-bulk-cautions';
 
 type Verdict = 'approve' | 'deny';
 
-/** Answers with what went wrong, if anything did. */
+/** Answers with why the call did not go through, if it did not. */
 async function decide({ id, plan }: Call, verdict: Verdict, reason?: string): Promise<string | undefined> {
   try {
     if (verdict === 'deny') return void (await client.calls.deny.mutate({ id, reason }));
     const answer = await client.calls.approve.mutate({ id, digest: plan?.digest ?? '' });
-    return answer.plan?.digest === plan?.digest ? answer.error?.message : 'The plan changed. Review it again.';
+    return answer.status === 'pending' ? `${outcomeOf(answer)}.` : answer.error?.message;
   } catch (error) {
     return (error as Error).message;
   }

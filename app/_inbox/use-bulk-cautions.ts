@@ -1,14 +1,23 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Call } from '../../server/calls/call';
+import type { EvidenceSection } from '../../server/tools/plan';
 import { client } from '../_data/trpc';
 
 const AT_ONCE = 4;
 
-async function cautionsOf({ id }: Call, signal: AbortSignal): Promise<string> {
+const isCut = (section: EvidenceSection) =>
+  (section.kind === 'files' ? section.files : section.commits).length < section.total;
+
+async function cautionsOf({ id, plan }: Call, signal: AbortSignal): Promise<string> {
   const { remoteIsNew, deniedBefore, agentWaiting } = await client.calls.detail.query({ id }, { signal });
+  const evidence = (plan && (await client.calls.evidence.query({ id, digest: plan.digest }, { signal }))) ?? [];
+  const files = evidence.flatMap((section) => (section.kind === 'files' ? section.files : []));
   return [
     remoteIsNew && 'New remote',
     deniedBefore && 'Denied before',
+    files.some(({ truncated }) => truncated) && 'A diff is cut',
+    files.some(({ binary }) => binary) && 'Binary file',
+    evidence.some(isCut) && 'A list is cut',
     agentWaiting === false && 'The agent has stopped waiting',
   ]
     .filter(Boolean)

@@ -4,16 +4,7 @@ import { toast } from 'sonner';
 import type { Call } from '../../server/calls/call';
 import { headlineOf } from '../_ui/call-link';
 import { revealInvisible } from '../_ui/invisible';
-import { STATUS_LOOKS } from '../_ui/status';
-
-/** A decision whose answer the operator should read before going on: it failed, or it came back with a new plan. */
-const needsReading = ({ status, decisions }: Call) =>
-  status === 'failed' || status === 'interrupted' || (status === 'pending' && decisions.at(-1)?.void);
-
-function outcomeOf(call: Call): string {
-  if (call.status !== 'pending') return STATUS_LOOKS[call.status].label;
-  return needsReading(call) ? 'The plan changed' : 'Approved, and waiting for another person';
-}
+import { needsReading, outcomeOf } from './decision-outcome';
 
 function nextPending(rows: Call[], afterId: string | null): Call | undefined {
   const waits = (call: Call) => call.status === 'pending' && call.id !== afterId;
