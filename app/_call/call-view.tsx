@@ -67,10 +67,10 @@ export function CallView({ id, inBulk, onDecided }: CallViewProps) {
               }
             </Loaded>
           )}
-          <AgentWords call={call} />
           <Loaded query={detail}>
             {(loaded) => (
               <>
+                <AgentWords {...loaded} />
                 <Timeline events={loaded.timeline} />
                 <RawDetails {...loaded} />
               </>

@@ -1,20 +1,26 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Call } from '../../server/calls/call';
 import { plural } from '../_ui/format';
 import { Card, Facts, Section } from '../_ui/page-layout';
 import { Untrusted } from '../_ui/untrusted';
 import type { CallDetail } from './use-review';
 
-export function AgentWords({ call }: { call: Call }) {
+export function AgentWords({ call: { intent, params } }: CallDetail) {
+  const quotes = Object.entries({ Message: params.message, Intent: intent }).flatMap(([label, text]) =>
+    typeof text === 'string' && text ? [{ label, text }] : [],
+  );
+  if (quotes.length === 0) return null;
   return (
-    call.intent && (
-      <Section title="In the agent’s words" actions={<span className="text-muted text-xs">Not verified</span>}>
-        <blockquote className="overflow-clip border-line-strong border-l-2 pl-3 text-muted">
-          <Untrusted text={call.intent} multiline />
-        </blockquote>
-      </Section>
-    )
+    <Section title="In the agent’s words" actions={<span className="text-muted text-xs">Not verified</span>}>
+      {quotes.map(({ label, text }) => (
+        <div key={label} className="overflow-clip border-line-strong border-l-2 pl-3">
+          <p className="text-muted text-xs">{label}</p>
+          <blockquote aria-label={label}>
+            <Untrusted text={text} multiline />
+          </blockquote>
+        </div>
+      ))}
+    </Section>
   );
 }
 

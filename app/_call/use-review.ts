@@ -19,11 +19,13 @@ const evidenceQuery = (id: string, digest: string | undefined) =>
 /** Shows a newer version of a call without waiting for its details to be fetched again. */
 export function showNewer(call: Call) {
   queryClient.setQueryData(trpc.calls.detail.queryKey({ id: call.id }), (detail) =>
-    detail && detail.call.version < call.version ? { ...detail, call } : detail,
+    detail && detail.call.version < call.version
+      ? { ...detail, call: { ...call, params: detail.call.params } }
+      : detail,
   );
 }
 
-/** A call at its newest known version, with all that a reviewer reads about it. */
+/** A call at its newest known version, with all that a reviewer reads about it. Only `detail` has its parameters. */
 export function useReview(id: string) {
   const queued = useInbox().data?.items.find((call) => call.id === id);
   const detail = useQuery(
@@ -33,7 +35,10 @@ export function useReview(id: string) {
     ),
   );
   useLiveEvents(({ call }) => call?.id === id && showNewer(call));
-  useLiveRefresh(trpc.calls.detail.queryFilter({ id }), ({ call }) => call?.id === id || call?.undoOf === id);
+  useLiveRefresh(
+    trpc.calls.detail.queryFilter({ id }),
+    ({ call, event }) => call?.id === id || call?.undoOf === id || event.type.startsWith('pause.'),
+  );
   const fetched = detail.data?.call;
   const call = queued && queued.version > (fetched?.version ?? -1) ? queued : fetched;
   const evidence = useQuery(evidenceQuery(id, call?.plan?.digest));

@@ -5,10 +5,15 @@ import { queryClient, trpc } from './trpc';
 
 export const isUnfinished = (call: Call): boolean => call.finishedAt === null;
 
-/** A local call that a rule allowed is over in a moment, and would only make the queue flicker. */
-const belongsInQueue = (call: Call) =>
-  call.status === 'pending' ||
-  (isUnfinished(call) && (call.ruling?.effect === 'ask' || call.actionClass === 'vcs.remote'));
+/** An allowed local call that is already running is over in a moment, and would only make the queue flicker. */
+function belongsInQueue(call: Call) {
+  const { status, actionClass, ruling } = call;
+  const waitsToStart = status === 'approved' && actionClass !== 'vcs.read';
+  return (
+    isUnfinished(call) &&
+    (status === 'pending' || ruling?.effect === 'ask' || actionClass === 'vcs.remote' || waitsToStart)
+  );
+}
 
 /** Loaded once. From its `seq` on, the live feed keeps it current. */
 export const useInbox = () =>
@@ -33,7 +38,9 @@ function updateQueue(update: (calls: Call[]) => Call[]) {
 }
 
 /** A known call changes in its place and a new one goes last, so neither moves another row. */
-export function applyToQueue(call: Call) {
+export function applyToQueue(changed: Call) {
+  // Parameters can be huge, and no row shows them.
+  const call = { ...changed, params: {} };
   const calls = queryClient.getQueryData(trpc.calls.inbox.queryKey())?.items ?? [];
   const known = calls.find(({ id }) => id === call.id);
   if (known && known.version < call.version) updateQueue(() => calls.with(calls.indexOf(known), call));

@@ -1,5 +1,6 @@
 import { Clock } from 'lucide-react';
 import type { Call } from '../../../server/calls/call';
+import { isUnfinished } from '../../_data/inbox';
 import { useSession } from '../../_data/session';
 import { GrantButton } from '../../_rules/grant-button';
 import { STATUS_LOOKS, StatusIcon } from '../../_ui/status';
@@ -12,9 +13,9 @@ import { Undo } from './undo';
 const approversOf = ({ decisions }: Call) =>
   decisions.filter((decision) => decision.verdict === 'approve' && !decision.void).map(({ by }) => by);
 
-/** A merge that conflicts fails, but it has changed the files. */
-const mayBeUndone = ({ plan, status, error }: Call) =>
-  plan?.undoable && (status === 'succeeded' || status === 'interrupted' || error?.code === 'merge-conflict');
+/** A call that started may have changed files even though it failed, as on a conflict or a full disk. */
+const mayBeUndone = (call: Call, { timeline, undoneBy }: CallDetail) =>
+  call.plan?.undoable && !isUnfinished(call) && !undoneBy && timeline.some(({ data }) => data.status === 'running');
 
 function Standing({ call }: { call: Call }) {
   const { status, ruling, expiresAt, finishedAt } = call;
@@ -76,7 +77,7 @@ export function DecisionBar({ call, shown, inBulk, detail, onDecided }: Decision
           )}
         </div>
       )}
-      {canDecide && mayBeUndone(call) && detail && !detail.undoneBy && <Undo id={call.id} />}
+      {canDecide && detail && mayBeUndone(call, detail) && <Undo id={call.id} />}
     </section>
   );
 }
