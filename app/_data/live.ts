@@ -10,7 +10,7 @@ import { useMayListen } from './use-may-listen';
 const RECONNECT_MS = 1000;
 const REFRESH_MS = 500;
 
-export interface LiveEvent {
+interface LiveEvent {
   event: Pick<AuditEvent, 'seq' | 'at' | 'type' | 'actor' | 'callId'>;
   call?: Call;
 }

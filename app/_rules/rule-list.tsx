@@ -3,7 +3,7 @@ import type { Definition } from '../../server/rules/rule';
 import { Card } from '../_ui/page-layout';
 import { RuleSummary } from './rule-summary';
 
-export interface RuleEntry {
+interface RuleEntry {
   key: string;
   rule: Definition;
   note: ReactNode;

@@ -3,11 +3,13 @@ import type { Definition } from '../../server/rules/rule';
 import { trpc } from '../_data/trpc';
 import { Button } from '../_ui/button';
 import { Section } from '../_ui/page-layout';
+import { LoadFailure } from '../_ui/states';
 import { RuleList } from './rule-list';
 
 export function Suggestions({ onPick }: { onPick(rule: Definition): void }) {
-  const { data } = useQuery(trpc.rules.suggestions.queryOptions());
-  if (!data?.length) return null;
+  const suggestions = useQuery(trpc.rules.suggestions.queryOptions());
+  const { data } = suggestions;
+  if (!data?.length) return <LoadFailure what="Suggestions" query={suggestions} />;
   const entries = data.map(({ rule, approved }) => ({
     key: JSON.stringify(rule),
     rule,
@@ -26,11 +28,12 @@ export function Suggestions({ onPick }: { onPick(rule: Definition): void }) {
 }
 
 export function Presets({ onPick }: { onPick(yaml: string): void }) {
-  const { data } = useQuery(trpc.rules.presets.queryOptions());
+  const presets = useQuery(trpc.rules.presets.queryOptions());
   return (
     <Section title="Presets" description="Start over from one of these. You see what would change before it is saved.">
+      <LoadFailure what="Presets" query={presets} />
       <div className="grid gap-3 sm:grid-cols-3">
-        {data?.map(({ name, summary, yaml }) => (
+        {presets.data?.map(({ name, summary, yaml }) => (
           <button
             key={name}
             type="button"

@@ -1,7 +1,7 @@
 const ITEM = 'countersign.sso-visit';
 
 /** What this tab means to do when it comes back from the identity provider. */
-export interface SsoVisit {
+interface SsoVisit {
   next: string;
   /** Set only by the button in Settings, so that no link can tie an identity to the account. */
   switchAccount?: boolean;

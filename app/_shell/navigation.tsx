@@ -13,6 +13,7 @@ import { Logo } from '../_ui/logo';
 import { Menu, MenuItem, MenuSeparator } from '../_ui/menu';
 import { Untrusted } from '../_ui/untrusted';
 import { PAGES, pageAt } from './pages';
+import { PausedButton, PauseNotices } from './pauses';
 import { THEMES, useTheme } from './theme';
 
 interface Actions {
@@ -84,7 +85,10 @@ export function Sidebar({ connection, onPalette, onKeys }: Actions & { connectio
           {page.href === '/' && <PendingCount />}
         </Link>
       ))}
-      <div className="mt-auto flex items-center justify-between pl-3 text-muted text-xs">
+      <div className="flex min-h-24 shrink! grow basis-0 flex-col gap-2 overflow-y-auto py-3">
+        <PauseNotices />
+      </div>
+      <div className="flex items-center justify-between pl-3 text-muted text-xs">
         <span role="status" aria-label="Connection" className="flex items-center gap-2">
           <span className={clsx('size-1.5 rounded-full', dot)} />
           {label}
@@ -122,6 +126,7 @@ export function TopBar({ onPalette }: Actions) {
         <Logo />
         <PendingCount />
       </Link>
+      <PausedButton />
       <Button variant="ghost" icon={Search} aria-label="Jump to" onClick={onPalette} />
       <Menu trigger={<Button variant="ghost" icon={MenuIcon} aria-label="Menu" />}>
         {PAGES.map(({ href, label, icon }) => (

@@ -3,8 +3,8 @@ import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { usePendingCalls } from '../_data/inbox';
-import { useLiveConnection } from '../_data/live';
-import { PauseBanner } from '../_rules/pause';
+import { useLiveConnection, useLiveRefresh } from '../_data/live';
+import { trpc } from '../_data/trpc';
 import { useBrowserNotifications } from '../_settings/use-browser-notifications';
 import { useKey } from '../_ui/use-key';
 import { KeysDialog } from './keys-dialog';
@@ -36,6 +36,8 @@ function OfflineBanner() {
 
 export function Shell({ children }: { children: ReactNode }) {
   const connection = useLiveConnection();
+  useLiveRefresh(trpc.auth.state.pathFilter(), ({ event }) => event.type.startsWith('user.'));
+  useLiveRefresh(trpc.rules.pauses.pathFilter(), ({ event }) => event.type.startsWith('pause.'));
   useBrowserNotifications();
   const [overlay, setOverlay] = useState<'palette' | 'keys'>();
   const close = () => setOverlay(undefined);
@@ -54,7 +56,6 @@ export function Shell({ children }: { children: ReactNode }) {
       <TopBar {...actions} />
       <main className="flex min-h-0 min-w-0 flex-1 flex-col overflow-hidden border-t bg-surface md:my-2 md:mr-2 md:rounded-lg md:border md:shadow-xs">
         {connection === 'down' && <OfflineBanner />}
-        <PauseBanner />
         {children}
       </main>
       {overlay === 'palette' && <Palette onClose={close} />}

@@ -6,7 +6,7 @@ const pattern = (unseen: string) => new RegExp(`${EMOJI}(?:\\u200D${EMOJI})*|(${
 const IN_ONE_LINE = pattern(`[\\t\\n]|${UNSEEN}`);
 const IN_MANY_LINES = pattern(`(?!\\r\\n)${UNSEEN}`);
 
-export interface TextPart {
+interface TextPart {
   offset: number;
   text: string;
   /** `text` is then the character's code point, such as U+202E. */
@@ -32,7 +32,7 @@ export function splitInvisible(text: string, multiline = false): TextPart[] {
 }
 
 /** For places that take a string and no elements: titles, labels, options, notifications. */
-export const revealInvisible = (text: string): string =>
-  splitInvisible(text)
+export const revealInvisible = (text: string, multiline = false): string =>
+  splitInvisible(text, multiline)
     .map((part) => (part.invisible ? `[${part.text}]` : part.text))
     .join('');

@@ -1,6 +1,7 @@
 import { CircleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './button';
+import { Notice } from './notice';
 import { Untrusted } from './untrusted';
 
 interface EmptyStateProps {
@@ -63,4 +64,19 @@ export function Loaded<Data>({ query, children }: { query: Query<Data>; children
   if (query.data !== undefined) return children(query.data);
   if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
   return <LoadingState />;
+}
+
+/** For a part of a page that is usable without it. Shows nothing while there is no error. */
+export function LoadFailure({ what, query: { error, refetch } }: { what: string; query: Omit<Query<never>, 'data'> }) {
+  if (!error) return null;
+  const retry = (
+    <Button size="sm" onClick={() => refetch()}>
+      Try again
+    </Button>
+  );
+  return (
+    <Notice tone="danger" icon={CircleAlert} role="alert" title={`${what} could not be loaded`} action={retry}>
+      <Untrusted text={error.message} multiline />
+    </Notice>
+  );
 }

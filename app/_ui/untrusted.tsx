@@ -6,7 +6,7 @@ const MAX_BADGED_PARTS = 200;
 
 export function RevealedText({ text, multiline }: { text: string; multiline?: boolean }) {
   const parts = splitInvisible(text, multiline);
-  if (parts.length > MAX_BADGED_PARTS) return parts.map((part) => (part.invisible ? `[${part.text}]` : part.text));
+  if (parts.length > MAX_BADGED_PARTS) return revealInvisible(text, multiline);
   return parts.map((part) =>
     part.invisible ? (
       <span

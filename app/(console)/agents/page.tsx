@@ -6,7 +6,7 @@ import { useState } from 'react';
 import { useLiveRefresh } from '../../_data/live';
 import { useSession } from '../../_data/session';
 import { trpc } from '../../_data/trpc';
-import { PauseMenu } from '../../_rules/pause';
+import { PauseMenu } from '../../_rules/pause-menu';
 import { Button } from '../../_ui/button';
 import { Page, Section } from '../../_ui/page-layout';
 import { EmptyState, Loaded } from '../../_ui/states';

@@ -6,6 +6,7 @@ import { useLiveRefresh } from '../../_data/live';
 import { type Outputs, trpc } from '../../_data/trpc';
 import { formatDuration, formatNumber, plural } from '../../_ui/format';
 import { Card } from '../../_ui/page-layout';
+import { LoadFailure } from '../../_ui/states';
 
 type ChartData = Outputs['audit']['charts'];
 
@@ -114,8 +115,10 @@ function Waits({ waits }: Pick<ChartData, 'waits'>) {
 }
 
 export function Charts({ filter: { q, ...filter } }: { filter: CallFilter }) {
-  const { data } = useQuery(trpc.audit.charts.queryOptions(filter, { placeholderData: keepPreviousData }));
+  const charts = useQuery(trpc.audit.charts.queryOptions(filter, { placeholderData: keepPreviousData }));
   useLiveRefresh(trpc.audit.charts.queryFilter(), ({ call }) => call !== undefined);
+  const { data } = charts;
+  if (charts.error) return <LoadFailure what="The charts" query={charts} />;
   if (!data?.total) return null;
   return (
     <div className="grid gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">

@@ -5,6 +5,7 @@ import { useLiveRefresh } from '../../_data/live';
 import { trpc } from '../../_data/trpc';
 import { Page } from '../../_ui/page-layout';
 import { Segmented } from '../../_ui/segmented';
+import { LoadFailure } from '../../_ui/states';
 import { CallTable } from './call-table';
 import { Charts } from './charts';
 import { EventTable } from './event-table';
@@ -32,6 +33,7 @@ export default function AuditPage() {
       <div className="flex flex-1 flex-col gap-4">
         <Verification />
         <FilterBar filters={filters} choices={choices.data} />
+        <LoadFailure what="The filters’ choices" query={choices} />
         {view === 'calls' ? (
           <>
             <Charts filter={filter} />

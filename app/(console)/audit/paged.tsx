@@ -2,7 +2,7 @@ import type { InfiniteData, UseInfiniteQueryResult } from '@tanstack/react-query
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Button } from '../../_ui/button';
-import { Loaded } from '../../_ui/states';
+import { Loaded, LoadFailure } from '../../_ui/states';
 
 interface PagedProps<Item> {
   query: UseInfiniteQueryResult<InfiniteData<{ items: Item[] }>, { message: string }>;
@@ -23,7 +23,10 @@ export function Paged<Item>({ query, empty, children }: PagedProps<Item>) {
             className={clsx('flex flex-col gap-3', query.isPlaceholderData && 'cursor-progress')}
           >
             {children(items)}
-            {query.hasNextPage && (
+            {query.isFetchNextPageError && (
+              <LoadFailure what="Older entries" query={{ error: query.error, refetch: query.fetchNextPage }} />
+            )}
+            {query.hasNextPage && !query.isFetchNextPageError && (
               <Button className="self-center" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
                 Show older
               </Button>

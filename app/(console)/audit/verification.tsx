@@ -4,6 +4,7 @@ import { useLiveRefresh } from '../../_data/live';
 import { showError, trpc } from '../../_data/trpc';
 import { Button } from '../../_ui/button';
 import { Notice } from '../../_ui/notice';
+import { LoadFailure } from '../../_ui/states';
 import { Time } from '../../_ui/time';
 import { Untrusted } from '../../_ui/untrusted';
 
@@ -14,9 +15,11 @@ const LOOKS = {
 } as const;
 
 export function Verification() {
-  const { data: state, refetch } = useQuery(trpc.audit.state.queryOptions());
+  const query = useQuery(trpc.audit.state.queryOptions());
+  const { data: state, refetch } = query;
   const verify = useMutation(trpc.audit.verify.mutationOptions({ onError: showError, onSettled: () => refetch() }));
   useLiveRefresh(trpc.audit.state.queryFilter(), ({ event }) => event.type.startsWith('log.'));
+  if (query.error) return <LoadFailure what="The last verification" query={query} />;
   if (!state) return <div className="h-14 shrink-0 rounded-lg border bg-subtle" />;
 
   const { last, unsigned, hasKey, isRunning } = state;

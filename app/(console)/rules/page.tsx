@@ -8,7 +8,7 @@ import { useLiveRefresh } from '../../_data/live';
 import { useSession } from '../../_data/session';
 import { trpc } from '../../_data/trpc';
 import { Grants } from '../../_rules/grants';
-import { PauseMenu } from '../../_rules/pause';
+import { PauseMenu } from '../../_rules/pause-menu';
 import { RemoveDialog } from '../../_rules/remove-dialog';
 import { RuleDialog } from '../../_rules/rule-dialog';
 import { RuleList } from '../../_rules/rule-list';
