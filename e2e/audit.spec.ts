@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from '@playwright/test';
 import Libsql from 'libsql';
+import { auditRows } from './testing/console';
 import { expect, expectAccessible, test } from './testing/fixtures';
 
 async function download(page: Page, item: string | RegExp) {
@@ -26,7 +27,7 @@ test('every push to main this quarter takes three choices and exports as a signe
   await agent.submit('git_status', {}, { repo });
 
   await page.goto('/audit');
-  const rows = page.getByRole('table', { name: 'Calls' }).locator('tbody tr');
+  const rows = auditRows(page);
   await expect(rows).toHaveCount(3);
   await page.getByLabel('Tool', { exact: true }).selectOption('git_push');
   await page.getByLabel('Branch', { exact: true }).fill('main');
@@ -58,7 +59,7 @@ test('search follows the URL, new calls arrive live, and markup stays text', asy
   await expect(page.getByText('No call matches')).toBeVisible();
   await agent.submit('git_branch', { name: 'other' }, { repo });
   await agent.submit('git_branch', { name: '<b>bold</b>' }, { repo, intent: 'ÜBERALL \u202Etxt' });
-  const rows = page.getByRole('table', { name: 'Calls' }).locator('tbody tr');
+  const rows = auditRows(page);
   await expect(rows).toHaveCount(1);
   await expect(rows).toContainText('<b>bold</b>');
   await page.getByRole('button', { name: 'Clear' }).click();

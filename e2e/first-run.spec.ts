@@ -1,5 +1,5 @@
 import { apiFor } from '../server/testing/api';
-import { approveOpen, decisionButton, expectOpen, openCall, queueRows } from './testing/console';
+import { approveOpen, auditRows, decisionButton, expectOpen, openCall, queueRows } from './testing/console';
 import { expect, PASSWORD, signIn, test } from './testing/fixtures';
 
 test('from the first-run link to approved calls that are still listed after a restart', async ({
@@ -53,6 +53,13 @@ test('from the first-run link to approved calls that are still listed after a re
   await page.goto('/');
   await expect(page.getByText('Nothing is waiting')).toBeVisible();
   for (const summary of summaries) await expect(page.getByRole('link', { name: summary })).toBeVisible();
+
+  await page.getByRole('link', { name: 'Audit' }).click();
+  await expect(auditRows(page)).toContainText([unwanted.plan.summary, ...summaries.toReversed()]);
+  await expect(auditRows(page)).toHaveText([
+    /admin@example.comDenied/,
+    ...summaries.map(() => /admin@example.comSucceeded/),
+  ]);
   await page.getByRole('link', { name: unwanted.plan.summary }).click();
   await expect(page).toHaveURL(unwanted.url);
   await expect(openCall(page)).toContainText('Denied by admin@example.com (password)');
@@ -62,6 +69,7 @@ test('Try it leads through a clone, a branch and a checkout', async ({ page, adm
   await page.getByRole('button', { name: 'Try it' }).click();
   for (const command of ['git clone', 'git branch', 'git switch']) {
     await expect(page.getByRole('figure', { name: 'command' })).toContainText(command);
+    await expect(decisionButton(page, 'Approve')).toBeEnabled();
     await expect(openCall(page)).not.toContainText('stopped waiting');
     await decisionButton(page, 'Approve').click();
   }

@@ -1,4 +1,4 @@
-import { decisionButton, expectOpen } from './testing/console';
+import { decisionButton, expectOpen, queueRows } from './testing/console';
 import { expect, expectAccessible, test } from './testing/fixtures';
 
 test('a grant lets writes on its branch through, shows its time, and ends with one click', async ({
@@ -76,8 +76,37 @@ test('nothing runs while agents are paused, and it goes on when they are resumed
   await page.getByRole('button', { name: 'Pause…' }).click();
   await page.getByRole('menuitem', { name: 'All agents' }).click();
   await expect(page.getByText('All agents are paused.')).toBeVisible();
+  await page.getByRole('link', { name: 'Inbox' }).click();
   const call = await agent.submit('git_branch', { name: 'topic' }, { repo, wait: 1 });
   expect(call.status).toBe('approved');
+  await expect(queueRows(page)).toHaveText([/topic.*Approved/]);
+  await expectAccessible(page);
   await page.getByRole('button', { name: 'Resume' }).click();
   expect((await agent.get(call, 30)).status).toBe('succeeded');
+});
+
+test('somebody else’s pause moves no row, and can be ended from a phone', async ({ page, admin, agent, repo }) => {
+  await agent.submit('git_branch', { name: 'topic' }, { repo });
+  const place = await queueRows(page).boundingBox();
+  await admin.trpc.rules.pause.mutate({ agent: 'builder' });
+  await expect(page.getByText('builder is paused.')).toBeVisible();
+  expect(await queueRows(page).boundingBox()).toEqual(place);
+
+  await page.setViewportSize({ width: 375, height: 700 });
+  await page.getByRole('button', { name: 'Paused' }).click();
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(await admin.trpc.rules.pauses.query()).toEqual([]);
+});
+
+test('editing a rule for a branch with a comma does not widen it', async ({ page, admin, agent, repo }) => {
+  await admin.ok('POST', '/rules', { effect: 'deny', branch: 'x,topic' });
+  await page.goto('/rules');
+  await page.getByRole('button', { name: 'Edit' }).click();
+  await page.getByLabel('Description').fill('Edited');
+  await page.getByRole('button', { name: 'Preview' }).click();
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('list', { name: 'Standing rules' })).toContainText('Edited');
+  expect((await agent.submit('git_branch', { name: 'x,topic' }, { repo })).status).toBe('denied');
+  expect((await agent.submit('git_branch', { name: 'topic' }, { repo })).status).toBe('pending');
 });

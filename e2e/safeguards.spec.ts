@@ -102,15 +102,17 @@ test('markup and direction overrides show as text', async ({ page, product, admi
   product.box.sh(`git switch -qc '${markup}\u202Eniam'; echo 'if (admin\u2066) {}' >'a\u200B.js'; git add .`, repo);
   await agent.submit(
     'git_commit',
-    { message: `<b>Fix</b>\u202Etxt.exe` },
+    { message: '<b>Fix</b>\u202Etxt.exe\n\nThe body\nof it' },
     { repo, intent: `[safe](http://x) ${markup}\u2067` },
   );
   const call = openCall(page);
   await expect(call).toContainText(`${markup}U+202Eniam`);
-  await expect(call).toContainText('<b>Fix</b>U+202Etxt.exe');
+  await expect
+    .poll(() => call.getByRole('blockquote', { name: 'Message' }).innerText())
+    .toBe('<b>Fix</b>U+202Etxt.exe\n\nThe body\nof it');
   await expect(call).toContainText('aU+200B.js');
   await expect(call.locator('.diff')).toContainText('if (adminU+2066) {}');
-  await expect(call.getByRole('blockquote')).toHaveText(`[safe](http://x) ${markup}U+2067`);
+  await expect(call.getByRole('blockquote', { name: 'Intent' })).toHaveText(`[safe](http://x) ${markup}U+2067`);
   await expect(page.getByRole('main').locator('img, b, a[href="http://x"]')).toHaveCount(0);
   expect(await page.getByRole('main').textContent()).not.toMatch(/[\u202E\u2066\u2067\u200B]/);
 });
@@ -154,4 +156,47 @@ test('the page says when it is offline, and then catches up', async ({
   await product.start();
   await agent.submit('git_branch', { name: 'after-restart' }, { repo });
   await expect(queueRows(page)).toHaveText([/decided-meanwhile/, /while-offline/, /after-restart/]);
+});
+
+test('a skipped hook and an agent that has stopped waiting are stated', async ({
+  page,
+  product,
+  admin: _,
+  agent,
+  repo,
+}) => {
+  product.box.sh(
+    'mkdir -p .git/hooks; echo "exit 1" >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; echo more >>readme; git add .',
+    repo,
+  );
+  await agent.submit('git_commit', { message: 'More' }, { repo });
+  await expect(decisionButton(page, 'Approve')).toBeEnabled();
+  await expect(openCall(page)).toContainText(/skipped: pre-commit/);
+  await expect(openCall(page)).not.toContainText('stopped waiting');
+
+  // A restart ends every wait at once, where giving up takes the server 45 seconds to notice.
+  await product.stop();
+  await product.start();
+  await expect(openCall(page)).toContainText('The agent has stopped waiting');
+});
+
+test('a bulk approval states a cut diff and a binary file, and a call that needs a second person', async ({
+  page,
+  product,
+  admin,
+  agent,
+  repo,
+}) => {
+  await admin.ok('POST', '/rules', { effect: 'ask', tool: 'git_branch', approvals: 2 });
+  product.box.sh(`seq 200000 >a.lock; printf '\\0\\1' >b.bin`, repo);
+  await agent.submit('git_add', { paths: ['.'] }, { repo });
+  const branch = await agent.submit('git_branch', { name: 'topic' }, { repo });
+  await expect(page.getByRole('checkbox')).toHaveCount(2);
+  for (const box of await page.getByRole('checkbox').all()) await box.check();
+  await page.keyboard.press('a');
+  const lines = page.getByRole('dialog').getByRole('listitem');
+  await expect(lines.first()).toContainText('A diff is cut · Binary file');
+  await page.getByRole('button', { name: 'Approve 2 calls' }).click();
+  await expect(lines).toHaveText([/topic.*waiting for another person/]);
+  expect((await admin.get(branch)).status).toBe('pending');
 });

@@ -137,3 +137,13 @@ test('a tab in the background notifies, and the notification only opens the call
   await Promise.all(more.map(admin.approve));
   await expect.poll(shown).toMatchObject({ title: '2 calls need a decision', closed: true });
 });
+
+test('a changed role changes the buttons of an open page', async ({ page, product, agent, repo }) => {
+  const admin = await product.addPerson('admin');
+  await product.addPerson('auditor');
+  await agent.submit('git_branch', { name: 'topic' }, { repo });
+  await signIn(page, 'auditor@example.com');
+  await expect(page.getByText('An operator decides this call.')).toBeVisible();
+  await admin.trpc.people.changeRole.mutate({ email: 'auditor@example.com', role: 'operator' });
+  await expect(page.getByRole('button', { name: 'Approve', exact: true })).toBeEnabled();
+});

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { approveOpen, decisionButton, expectOpen, openCall } from './testing/console';
-import { expect, test } from './testing/fixtures';
+import { expect, expectAccessible, test } from './testing/fixtures';
+import { serveUntilPack } from './testing/stalling-remote';
 
 test('a feature from clone through a conflicting merge to push', async ({ page, product, admin: _, agent, repo }) => {
   const { sh, workspace } = product.box;
@@ -57,6 +56,8 @@ test('a hard reset shows what would be lost, and its undo brings that back', asy
 
   await decisionButton(page, 'Undo…').click();
   await expect(page.getByRole('dialog')).toContainText(head.slice(0, 7));
+  await expect(page.getByRole('dialog').getByRole('button', { name: 'Undo' })).toBeEnabled();
+  await expectAccessible(page);
   await page.getByRole('dialog').getByRole('button', { name: 'Undo' }).click();
   await expect(page.getByText('This is an undo')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Decision' })).toContainText('Succeeded');
@@ -67,17 +68,16 @@ test('a hard reset shows what would be lost, and its undo brings that back', asy
   await expect(decisionButton(page, 'Undo…')).toBeHidden();
 });
 
-test('a stalled clone shows as running and can be stopped', async ({ page, admin: _, agent }) => {
-  const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
-  await once(silent, 'listening');
-  const url = `git://127.0.0.1:${(silent.address() as AddressInfo).port}/app.git`;
-  const call = await agent.submit('git_clone', { url, path: 'app' });
+test('a stalled clone shows how far it got and can be stopped', async ({ page, product, admin: _, agent, repo }) => {
+  const stalling = await serveUntilPack(repo, product.box.env);
+  const call = await agent.submit('git_clone', { url: stalling.url, path: 'app' });
   await decisionButton(page, 'Approve').click();
-  await expect(page.getByRole('progressbar')).toBeVisible();
+  await expect(openCall(page)).toContainText(/(Counting|Compressing) objects.*\d+%/);
+  await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', /^\d+$/);
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(openCall(page)).toContainText('Stopped by admin@example.com');
   expect((await agent.get(call, 30)).status).toMatch(/failed|interrupted/);
-  silent.close();
+  stalling.close();
 });
 
 test('an admin trusts a refused config key, and takes that back', async ({ page, product, admin: _, agent, repo }) => {
@@ -104,4 +104,47 @@ test('revoking an agent ends its token and its pending call', async ({ page, adm
   await expect(page.getByRole('row', { name: 'builder' })).toContainText('Revoked');
   expect((await agent.request('GET', '/calls')).status).toBe(401);
   expect((await admin.get(call)).status).toBe('cancelled');
+});
+
+test('a write that failed after it started offers Undo, and one that never started does not', async ({
+  page,
+  product,
+  admin,
+  agent,
+  repo,
+}) => {
+  const denied = await agent.submit('git_branch', { name: 'denied' }, { repo });
+  await admin.ok('POST', `/calls/${denied.id}/deny`, {});
+  await page.goto(denied.url);
+  await expect(openCall(page)).toContainText('Denied by');
+  await expect(decisionButton(page, 'Undo…')).toBeHidden();
+
+  const call = await agent.submit('git_branch', { name: 'locked' }, { repo });
+  product.box.sh('touch .git/refs/heads/locked.lock', repo);
+  expect((await admin.approve(call)).status).toBe('failed');
+  await page.goto(call.url);
+  await expect(decisionButton(page, 'Undo…')).toBeVisible();
+});
+
+test('a move made outside the gate shows on the repository’s page', async ({ page, product, admin, agent, repo }) => {
+  await admin.approve(await agent.submit('git_branch', { name: 'gated' }, { repo }));
+  await page.goto('/repositories');
+  await expect(page.getByRole('table', { name: 'Repositories' })).toContainText('main');
+  const moved = product.box.sh('git commit -q --allow-empty -m around; git rev-parse --short=8 HEAD', repo);
+  await page.getByRole('link', { name: 'Moved outside the gate' }).click();
+  await expect(page.getByRole('table', { name: 'Moves outside the gate' })).toContainText(new RegExp(`main.*${moved}`));
+  await expect(page.getByRole('link', { name: 'gated' })).toBeVisible();
+  await expectAccessible(page);
+});
+
+test('a new agent is given an owner', async ({ page, product, admin: _ }) => {
+  await product.addPerson('operator');
+  await page.goto('/agents');
+  await page.getByRole('button', { name: 'New agent' }).click();
+  await page.getByLabel('Name').fill('reviewer');
+  await expect(page.getByLabel('Owner')).toHaveValue('admin@example.com');
+  await page.getByLabel('Owner').selectOption('operator@example.com');
+  await page.getByRole('button', { name: 'Create agent' }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
+  await expect(page.getByRole('row', { name: 'reviewer' })).toContainText('operator@example.com');
 });

@@ -2,6 +2,8 @@ import { expect, type Page } from '@playwright/test';
 
 export const queueRows = (page: Page) => page.getByRole('list', { name: 'Queue' }).getByRole('listitem');
 
+export const auditRows = (page: Page) => page.getByRole('table', { name: 'Calls' }).locator('tbody tr');
+
 export const openCall = (page: Page) => page.getByRole('article');
 
 export const decisionButton = (page: Page, name: string) =>
