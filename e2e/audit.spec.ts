@@ -91,3 +91,15 @@ test('the page shows the last verification, and names a changed event', async ({
   await expect(page.getByText('The log fails verification')).toBeVisible();
   await expectAccessible(page);
 });
+
+test('a period of one’s own is given as two dates, and outlasts a reload', async ({ page, admin: _, agent, repo }) => {
+  await agent.submit('git_status', {}, { repo });
+  await page.goto('/audit');
+  await expect(auditRows(page)).toHaveCount(1);
+  await page.getByLabel('Period').selectOption('Custom');
+  await page.getByLabel('To (UTC)').fill('2020-02-03');
+  await expect(page).toHaveURL(/to=2020-02-03/);
+  await page.reload();
+  await expect(page.getByText('No call matches')).toBeVisible();
+  await expect(page.getByLabel('To (UTC)')).toHaveValue('2020-02-03');
+});

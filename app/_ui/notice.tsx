@@ -14,6 +14,8 @@ const LOOKS: Record<Tone, { icon: LucideIcon; frame: string }> = {
 
 interface NoticeProps {
   tone?: Tone;
+  /** Only the icon takes the tone, for good news that is always on the page. */
+  quiet?: boolean;
   icon?: LucideIcon;
   title?: ReactNode;
   action?: ReactNode;
@@ -21,16 +23,23 @@ interface NoticeProps {
   children?: ReactNode;
 }
 
-export function Notice({ tone = 'neutral', icon, title, action, role, children }: NoticeProps) {
+export function Notice({ tone = 'neutral', quiet, icon, title, action, role, children }: NoticeProps) {
   const Icon = icon ?? LOOKS[tone].icon;
+  const frameTone = quiet ? 'neutral' : tone;
   return (
-    <div role={role} className={clsx('flex items-start gap-2.5 rounded-lg border px-3 py-2', LOOKS[tone].frame)}>
+    <div
+      role={role}
+      className={clsx(
+        'flex flex-wrap items-start gap-x-2.5 gap-y-2 rounded-lg border px-3 py-2',
+        LOOKS[frameTone].frame,
+      )}
+    >
       <Icon className={clsx('mt-0.5', TONES[tone].text)} />
       <div className="min-w-0 flex-1">
-        {title && <p className={clsx('font-medium', tone !== 'neutral' && TONES[tone].text)}>{title}</p>}
+        {title && <p className={clsx('font-medium', frameTone !== 'neutral' && TONES[tone].text)}>{title}</p>}
         {children}
       </div>
-      {action && <div className="-my-1 self-center">{action}</div>}
+      {action && <div className="self-center max-sm:w-full max-sm:pl-6.5 sm:-my-1">{action}</div>}
     </div>
   );
 }

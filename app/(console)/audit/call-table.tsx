@@ -7,7 +7,7 @@ import { trpc } from '../../_data/trpc';
 import { CallLink, headlineOf } from '../../_ui/call-link';
 import { baseName, shortHash } from '../../_ui/format';
 import { EmptyState } from '../../_ui/states';
-import { StatusBadge } from '../../_ui/status';
+import { StatusBadge, StatusIcon } from '../../_ui/status';
 import { type Column, Table } from '../../_ui/table';
 import { Untrusted } from '../../_ui/untrusted';
 import { Paged } from './paged';
@@ -16,16 +16,18 @@ import { UtcTime } from './utc-time';
 function Deciders({ decisions }: Pick<Call, 'decisions'>) {
   const standing = decisions.filter((decision) => !decision.void);
   const names = standing.map(({ by, via }) => (via === 'rule' ? 'A rule' : by));
-  return <Untrusted text={[...new Set(names)].join(', ')} truncate className="max-w-48" />;
+  return <Untrusted text={[...new Set(names)].join(', ')} truncate className="max-w-36 text-muted" />;
 }
 
-function Commits({ oldCommit, newCommit }: Pick<Call, 'oldCommit' | 'newCommit'>) {
-  if (!oldCommit && !newCommit) return null;
-  const hash = (commit: string | null) => commit && <code title={commit}>{shortHash(commit)}</code>;
+function Target({ branch, oldCommit, newCommit }: Call) {
+  const commits = [...new Set([oldCommit, newCommit])].filter((commit) => commit !== null);
   return (
-    <span className="text-muted text-xs">
-      {hash(oldCommit)} → {hash(newCommit)}
-    </span>
+    <>
+      {branch && <Untrusted text={branch} mono truncate className="max-w-44" />}
+      <code title={commits.join(' → ')} className="block text-muted text-xs">
+        {commits.map(shortHash).join(' → ')}
+      </code>
+    </>
   );
 }
 
@@ -33,7 +35,7 @@ function Headline({ call }: { call: Call }) {
   return (
     <>
       <CallLink id={call.id} className="block hover:underline">
-        <Untrusted text={headlineOf(call)} truncate />
+        <Untrusted text={headlineOf(call)} truncate className="font-medium" />
       </CallLink>
       <span className="flex gap-2 text-muted text-xs">
         <span className="lg:hidden">
@@ -48,18 +50,25 @@ function Headline({ call }: { call: Call }) {
   );
 }
 
+function Status({ status }: Call) {
+  return (
+    <>
+      <span className="max-sm:hidden">
+        <StatusBadge status={status} />
+      </span>
+      <span className="flex justify-center sm:hidden">
+        <StatusIcon status={status} />
+      </span>
+    </>
+  );
+}
+
 const COLUMNS: Column<Call>[] = [
   { header: 'Time (UTC)', secondary: true, cell: ({ createdAt }) => <UtcTime at={createdAt} /> },
   { header: 'Call', grow: true, cell: (call) => <Headline call={call} /> },
-  {
-    header: 'Branch',
-    secondary: true,
-    className: 'max-xl:hidden',
-    cell: ({ branch }) => <Untrusted text={branch ?? ''} mono truncate className="max-w-40" />,
-  },
-  { header: 'Commits', secondary: true, cell: Commits },
+  { header: 'Branch and commits', secondary: true, className: 'max-xl:hidden', cell: Target },
   { header: 'Decided by', secondary: true, cell: Deciders },
-  { header: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
+  { header: 'Status', cell: Status },
 ];
 
 export function CallTable({ filter }: { filter: CallFilter }) {

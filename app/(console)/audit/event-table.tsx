@@ -10,25 +10,11 @@ import { Facts } from '../../_ui/page-layout';
 import { EmptyState } from '../../_ui/states';
 import { type Column, Table } from '../../_ui/table';
 import { Untrusted } from '../../_ui/untrusted';
+import { gistOf } from './event-gist';
 import { Paged } from './paged';
 import { UtcTime } from './utc-time';
 
 type LogEvent = Outputs['audit']['events']['items'][number];
-
-const MAX_GIST = 200;
-const ID_OR_TIME = /^([\da-f-]{36,}|[\d-]{10}T[\d:.]+Z|true|false)$/;
-
-const wordsIn = (value: unknown): string[] =>
-  typeof value === 'object' ? Object.values(value ?? {}).flatMap(wordsIn) : [String(value)];
-
-/** Enough to know the event by; the dialog has the rest. */
-function gistOf({ callId, data = {} }: LogEvent): string {
-  const { plan, error, tool } = data as { plan?: { summary?: string }; error?: { message?: string }; tool?: string };
-  const words = callId
-    ? [`Call ${callId.slice(0, 8)}`, plan?.summary ?? tool, error?.message]
-    : wordsIn(data).filter((word) => !ID_OR_TIME.test(word));
-  return words.filter(Boolean).join(' · ').slice(0, MAX_GIST);
-}
 
 function EventDialog({ event, onClose }: { event: LogEvent; onClose(): void }) {
   const { seq, type, at, actor, callId, hash, data } = event;
@@ -76,15 +62,27 @@ export function EventTable({ query }: { query: { from?: string; to?: string; typ
     { header: 'Time (UTC)', secondary: true, cell: ({ at }) => at && <UtcTime at={at} /> },
     {
       header: 'Event',
+      className: 'max-lg:w-full max-lg:max-w-0',
       cell: (event) => (
-        <button type="button" className="link font-mono text-xs" onClick={() => setShown(event)}>
-          {event.type}
-        </button>
+        <>
+          <button
+            type="button"
+            className="font-medium font-mono text-accent text-xs hover:underline"
+            onClick={() => setShown(event)}
+          >
+            {event.type}
+          </button>
+          <span className="flex gap-2 text-muted text-xs lg:hidden">
+            {event.at && <UtcTime at={event.at} />}
+            <Untrusted text={event.actor?.name ?? ''} truncate />
+          </span>
+        </>
       ),
     },
     {
       header: 'By',
-      cell: ({ actor }) => <Untrusted text={actor?.name ?? ''} truncate className="max-w-32 sm:max-w-52" />,
+      secondary: true,
+      cell: ({ actor }) => <Untrusted text={actor?.name ?? ''} truncate className="max-w-40" />,
     },
     {
       header: 'About',

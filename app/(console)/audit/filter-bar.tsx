@@ -6,7 +6,7 @@ import { Button } from '../../_ui/button';
 import { Input, SearchInput, Select } from '../../_ui/form';
 import { revealInvisible } from '../../_ui/invisible';
 import { STATUS_LOOKS } from '../../_ui/status';
-import { periodsAt } from './periods';
+import { PeriodFilter } from './period-filter';
 import { ACTION_CLASSES, type Filters, STATUSES } from './use-filters';
 
 const TYPED = { agent: 'Agent', decidedBy: 'Decided by', repo: 'Repository', branch: 'Branch', remote: 'Remote' };
@@ -26,7 +26,12 @@ function Choice({
   nameOf = String,
 }: ControlProps & { nameOf?(option: string): string }) {
   return (
-    <Select aria-label={label} value={value ?? ''} onChange={({ target }) => onChange(target.value || null)}>
+    <Select
+      aria-label={label}
+      className={value ? '*:first:border-accent/50 *:first:bg-accent-soft' : 'text-muted'}
+      value={value ?? ''}
+      onChange={({ target }) => onChange(target.value || null)}
+    >
       <option value="">Any {label.toLowerCase()}</option>
       {[...new Set(value ? [...options, value] : options)].map((option) => (
         <option key={option} value={option}>
@@ -47,6 +52,7 @@ function Suggested({ label, value, options = [], onChange }: ControlProps) {
         placeholder={label}
         title={label}
         list={list}
+        className="not-placeholder-shown:border-accent/50 not-placeholder-shown:bg-accent-soft"
         autoCapitalize="none"
         spellCheck={false}
         value={value ?? ''}
@@ -58,42 +64,6 @@ function Suggested({ label, value, options = [], onChange }: ControlProps) {
         ))}
       </datalist>
     </span>
-  );
-}
-
-function PeriodFilter({ filters: { values, set } }: { filters: Filters }) {
-  const periods = periodsAt(new Date());
-  const [chosen] = Object.entries(periods).find(([, { from, to }]) => from === values.from && to === values.to) ?? [''];
-  const date = (name: 'from' | 'to', label: string) => (
-    <Input
-      type="date"
-      aria-label={label}
-      title={label}
-      max="9999-12-31"
-      className="flex-1 sm:max-w-36"
-      value={values[name]?.slice(0, 10) ?? ''}
-      onChange={({ target }) => set({ [name]: target.value || null })}
-    />
-  );
-  return (
-    <>
-      <Select
-        aria-label="Period"
-        className="w-32"
-        value={chosen}
-        onChange={({ target }) => set(periods[target.value] ?? {})}
-      >
-        {!chosen && <option value="">Custom</option>}
-        {Object.keys(periods).map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </Select>
-      <span className="flex items-center gap-2 max-sm:w-full">
-        {date('from', 'From (UTC)')}
-        <span className="text-muted">to</span>
-        {date('to', 'To (UTC)')}
-      </span>
-    </>
   );
 }
 
@@ -128,7 +98,7 @@ export function FilterBar({ filters, choices }: { filters: Filters; choices?: Ou
             aria-expanded={isUnfolded}
             onClick={() => setUnfolded(!isUnfolded)}
           >
-            More filters
+            Filters
           </Button>
         )}
         <Button variant="ghost" icon={X} disabled={!isSet} onClick={clear}>

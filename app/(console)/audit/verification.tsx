@@ -10,7 +10,7 @@ import { Untrusted } from '../../_ui/untrusted';
 
 const LOOKS = {
   unknown: { tone: 'neutral', icon: Shield, title: 'The log has not been verified here yet' },
-  passed: { tone: 'success', icon: ShieldCheck, title: 'The log passed its last verification' },
+  passed: { tone: 'success', quiet: true, icon: ShieldCheck, title: 'The log passed its last verification' },
   failed: { tone: 'danger', icon: ShieldAlert, title: 'The log fails verification' },
 } as const;
 
@@ -25,7 +25,7 @@ export function Verification() {
   const { last, unsigned, hasKey, isRunning } = state;
   const fault = last?.fault?.message ?? (hasKey ? unsigned : null);
   const button = (
-    <Button busy={verify.isPending || isRunning} onClick={() => verify.mutate()}>
+    <Button size="sm" busy={verify.isPending || isRunning} onClick={() => verify.mutate()}>
       Verify now
     </Button>
   );
