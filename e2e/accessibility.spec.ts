@@ -20,7 +20,7 @@ test('every page in the navigation, which also fits a phone', async ({ page, adm
   const links = await page.getByRole('navigation').getByRole('link').all();
   const paths = await Promise.all(links.map((link) => link.getAttribute('href')));
   expect(paths).toContain('/audit');
-  for (const path of paths) {
+  for (const path of [...paths, '/audit?view=events']) {
     await page.setViewportSize({ width: 1360, height: 850 });
     await page.goto(path!);
     await expect(page.getByRole('status', { name: 'Connection' })).toHaveText('Live');
@@ -29,6 +29,8 @@ test('every page in the navigation, which also fits a phone', async ({ page, adm
     await page.setViewportSize({ width: 375, height: 700 });
     const content = page.getByRole('main').getByRole('region').first();
     await expect.poll(() => content.evaluate((area) => area.scrollWidth - area.clientWidth), path!).toBe(0);
+    for (const table of await content.getByRole('table').all())
+      expect((await table.boundingBox())!.width, `a table on ${path}`).toBeLessThan(375 - 2 * 16);
   }
 });
 

@@ -70,7 +70,7 @@ test('a hard reset shows what would be lost, and its undo brings that back', asy
 
 test('a stalled clone shows how far it got and can be stopped', async ({ page, product, admin: _, agent, repo }) => {
   const stalling = await serveUntilPack(repo, product.box.env);
-  const call = await agent.submit('git_clone', { url: stalling.url, path: 'app' });
+  const call = await agent.submit('git_clone', { url: stalling.url, path: 'copy' });
   await decisionButton(page, 'Approve').click();
   await expect(openCall(page)).toContainText(/(Counting|Compressing) objects.*\d+%/);
   await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', /^\d+$/);

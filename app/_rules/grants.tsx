@@ -17,7 +17,7 @@ export function Grants({ rules }: { rules: Rule[] }) {
     if (!expiresAt || Date.parse(expiresAt) <= now) return [];
     const note = (
       <>
-        <Untrusted text={author} /> · <TimeLeft until={expiresAt} />
+        <TimeLeft until={expiresAt} className="font-medium" /> · <Untrusted text={author} />
       </>
     );
     const actions = canDecide && (
@@ -28,7 +28,9 @@ export function Grants({ rules }: { rules: Rule[] }) {
     return [{ key: id, rule, note, actions }];
   });
   const description =
-    entries.length > 0 ? 'Allowed for a while.' : 'None now. “Allow for a while” on a pending call makes one.';
+    entries.length > 0
+      ? 'Calls that run without asking until the time is up.'
+      : 'None now. “Allow for a while” on a pending call makes one.';
   return (
     <Section title="Grants" description={description}>
       {entries.length > 0 && <RuleList label="Grants" entries={entries} />}

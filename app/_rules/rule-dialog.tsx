@@ -87,7 +87,7 @@ export function RuleDialog({ rule, id, onClose }: RuleDialogProps) {
     <Dialog
       wide
       title={id ? 'Edit the rule' : 'New rule'}
-      description="It applies to calls that match every field that you fill in."
+      description="It applies to calls that match every field that you fill in. Separate several values with commas."
       onClose={onClose}
     >
       <Form

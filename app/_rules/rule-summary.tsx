@@ -1,3 +1,4 @@
+import { Fragment } from 'react';
 import type { Definition } from '../../server/rules/rule';
 import { Badge, type Tone } from '../_ui/badge';
 import { formatDuration } from '../_ui/format';
@@ -23,9 +24,11 @@ function Values({ before, values }: { before: string; values: string | string[] 
   if (values === undefined) return null;
   return (
     <>
-      <span className="text-muted">{before}</span>
-      {[...new Set(listOf(values))].map((value) => (
-        <Untrusted key={value} text={value} mono className="rounded bg-hover px-1 py-px" />
+      {[...new Set(listOf(values))].map((value, index) => (
+        <Fragment key={value}>
+          <span className="text-muted">{index === 0 ? ` ${before} ` : ', '}</span>
+          <Untrusted text={value} mono className="rounded bg-hover box-decoration-clone px-1 py-0.5" />
+        </Fragment>
       ))}
     </>
   );
@@ -35,24 +38,29 @@ function Values({ before, values }: { before: string; values: string | string[] 
 export function RuleSummary({ rule }: { rule: Definition }) {
   const { label, tone } = EFFECTS[rule.effect];
   const classes = listOf(rule.actionClass).map((name) => CLASS_NAMES[name]);
-  const terms = [
-    (rule.approvals ?? 1) > 1 && `${rule.approvals} people`,
-    rule.notOwner && 'not the owner',
-    rule.timeoutSeconds && `expires after ${formatDuration(rule.timeoutSeconds * 1000)}`,
-  ].filter(Boolean);
+  const subject = classes.join(' and ') || (rule.tool ? '' : 'all calls');
+  const note = [
+    (rule.approvals ?? 1) > 1 && `Needs ${rule.approvals} people`,
+    rule.notOwner && 'Not the agent’s owner',
+    rule.timeoutSeconds && `Expires after ${formatDuration(rule.timeoutSeconds * 1000)}`,
+    rule.description,
+  ]
+    .filter(Boolean)
+    .join(' · ');
   return (
-    <div className="min-w-0">
-      <p className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
-        <Badge tone={tone}>{label}</Badge>
-        <span className="font-medium">{classes.join(' and ') || (rule.tool ? 'calls' : 'all calls')}</span>
-        <Values before="of" values={rule.tool} />
+    <div className="grid min-w-0 grid-cols-[3rem_minmax(0,1fr)] items-baseline gap-x-2.5">
+      <Badge tone={tone} className="justify-center">
+        {label}
+      </Badge>
+      <p className="leading-6">
+        <span className="font-medium">{subject}</span>
+        <Values before={subject && 'of'} values={rule.tool} />
         <Values before="by" values={rule.agent} />
         <Values before="on" values={rule.branch} />
         <Values before="in" values={rule.repo} />
         <Values before="with" values={rule.remote} />
-        {terms.length > 0 && <span className="text-muted">· {terms.join(', ')}</span>}
       </p>
-      {rule.description && <Untrusted text={rule.description} className="mt-0.5 block text-muted text-xs" />}
+      {note && <Untrusted text={note} className="col-start-2 text-muted text-xs" />}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import type { Definition } from '../../server/rules/rule';
 import { trpc } from '../_data/trpc';
 import { Button } from '../_ui/button';
@@ -6,9 +7,12 @@ import { Section } from '../_ui/page-layout';
 import { LoadFailure } from '../_ui/states';
 import { RuleList } from './rule-list';
 
+const FIRST_SHOWN = 4;
+
 export function Suggestions({ onPick }: { onPick(rule: Definition): void }) {
   const suggestions = useQuery(trpc.rules.suggestions.queryOptions());
   const { data } = suggestions;
+  const [showsAll, setShowsAll] = useState(false);
   if (!data?.length) return <LoadFailure what="Suggestions" query={suggestions} />;
   const entries = data.map(({ rule, approved }) => ({
     key: JSON.stringify(rule),
@@ -20,9 +24,14 @@ export function Suggestions({ onPick }: { onPick(rule: Definition): void }) {
       </Button>
     ),
   }));
+  const more = !showsAll && entries.length > FIRST_SHOWN && (
+    <Button variant="ghost" size="sm" onClick={() => setShowsAll(true)}>
+      Show all {entries.length}
+    </Button>
+  );
   return (
-    <Section title="Suggestions" description="People approved these every time.">
-      <RuleList label="Suggestions" entries={entries} />
+    <Section title="Suggestions" description="People approved these every time." actions={more}>
+      <RuleList label="Suggestions" entries={showsAll ? entries : entries.slice(0, FIRST_SHOWN)} />
     </Section>
   );
 }

@@ -49,10 +49,9 @@ function OpenPauses() {
         size="sm"
         icon={Pause}
         className="border-warning/40 bg-warning-soft text-warning"
+        aria-label="Paused"
         onClick={() => setOpen(true)}
-      >
-        Paused
-      </Button>
+      />
       {open && (
         <Dialog title="Pauses" onClose={() => setOpen(false)}>
           <PauseNotices />

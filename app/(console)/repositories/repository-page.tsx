@@ -26,7 +26,7 @@ function OutsideMoves({ moves }: { moves: Repository['outsideMoves'] }) {
         rowKey={({ branch, at }) => `${branch} ${at}`}
         columns={[
           { header: 'Branch', grow: true, cell: ({ branch }) => <Untrusted text={branch} mono /> },
-          { header: 'From', cell: ({ from }) => commit(from) },
+          { header: 'From', secondary: true, cell: ({ from }) => commit(from) },
           { header: 'To', cell: ({ to }) => commit(to) },
           { header: 'Noticed', className: 'text-muted', cell: ({ at }) => <Time at={at} /> },
         ]}

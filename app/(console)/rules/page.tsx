@@ -65,7 +65,7 @@ export default function RulesPage() {
       {isAdmin && (
         <>
           <Button icon={Code} onClick={() => open(<YamlDialog onClose={close} />)}>
-            YAML
+            <span className="max-sm:sr-only">YAML</span>
           </Button>
           <Button variant="primary" icon={Plus} onClick={() => open(<RuleDialog onClose={close} />)}>
             New rule

@@ -81,7 +81,7 @@ export function RefPicture({ effects }: { effects: Effect[] }) {
               <th scope="row" className="font-medium">
                 <span className="flex items-center gap-1.5">
                   <Icon className="size-3.5 text-muted" />
-                  <Untrusted text={name} mono truncate />
+                  <Untrusted text={name} mono className="min-w-0" />
                   {remote && <span className="font-normal text-muted text-xs max-sm:sr-only">remote</span>}
                 </span>
               </th>
