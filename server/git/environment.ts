@@ -15,18 +15,16 @@ const FIXED: Environment = {
   GIT_TERMINAL_PROMPT: '0',
   GCM_INTERACTIVE: 'never',
   GIT_EDITOR: ':',
-  GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_GRAFT_FILE: '/dev/null',
 };
 
-export const BEFORE_APPROVAL: Environment = {
-  GIT_NO_LAZY_FETCH: '1',
-  GIT_OPTIONAL_LOCKS: '0',
-  // Stops a lazy fetch in the releases that predate GIT_NO_LAZY_FETCH.
-  GIT_ALLOW_PROTOCOL: 'none',
-  GIT_LFS_SKIP_SMUDGE: '1',
-};
+/** Every command starts from this. Having no protocol stops a lazy fetch in the releases that predate the first. */
+export const OFFLINE: Environment = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+
+export const ONLINE: Environment = { GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file' };
+
+export const BEFORE_APPROVAL: Environment = { ...OFFLINE, GIT_OPTIONAL_LOCKS: '0', GIT_LFS_SKIP_SMUDGE: '1' };
 
 export const OVERRIDES: ConfigPair[] = Object.entries({
   'core.hooksPath': '/dev/null',
@@ -40,6 +38,8 @@ export const OVERRIDES: ConfigPair[] = Object.entries({
   'i18n.logOutputEncoding': 'UTF-8',
   'rerere.enabled': 'false',
   'advice.graftFileDeprecated': 'false',
+  // Git LFS has no offline mode. With this server it still uses the files that it has stored.
+  'lfs.url': 'file:///dev/null/no-lfs-server-in-the-plan',
   // Git in a submodule would run on that submodule's own config.
   'submodule.recurse': 'false',
   'fetch.recurseSubmodules': 'false',

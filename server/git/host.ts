@@ -10,6 +10,7 @@ import { checkLayout, type Layout } from './guard/layout';
 import { checkAllRefPaths, checkLfsStores } from './guard/links';
 import { PrivateFolder } from './guard/private-folder';
 import { Helper } from './helper/client';
+import { promisorsOf } from './remotes/configured';
 import type { ObjectInfo, Repository } from './repository';
 import { RunFolder } from './run-folder';
 import { type Git, GitFailure, type Place, Runner, type Stage } from './runner';
@@ -109,7 +110,7 @@ export class GitHost {
       ...layout,
       config,
       mainIsBare: checked.mainIsBare,
-      isPartial: config.entries.some(({ key }) => /^(remote\..*\.promisor|extensions\.partialclone)$/.test(key)),
+      isPartial: promisorsOf(config).length > 0,
       emptyTree,
       zeroId: '0'.repeat(emptyTree.length),
       git: async (args, options) => {

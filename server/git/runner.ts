@@ -2,7 +2,15 @@ import { StringDecoder } from 'node:string_decoder';
 import { ToolError } from '../errors';
 import type { Limits } from '../limits';
 import { redact } from '../redact';
-import { addConfig, BEFORE_APPROVAL, type ConfigPair, type Environment, OVERRIDES } from './environment';
+import {
+  addConfig,
+  BEFORE_APPROVAL,
+  type ConfigPair,
+  type Environment,
+  OFFLINE,
+  ONLINE,
+  OVERRIDES,
+} from './environment';
 import type { Helper } from './helper/client';
 import type { Command, Outcome } from './helper/protocol';
 import { Slots } from './slots';
@@ -41,7 +49,7 @@ export interface GitResult {
 
 export type Git = (args: string[], options?: GitOptions) => Promise<GitResult>;
 
-/** How far a call has come. Only `approved` may take locks, fetch or contact a remote. */
+/** How far a call has come. Only `approved` may take locks, or contact a remote that its plan names. */
 export type Stage = 'read' | 'plan' | 'approved';
 
 /** Where git runs, and what it is told of the repository there. */
@@ -161,6 +169,8 @@ export class Runner {
     const network = approved ? options.network : undefined;
     const env = {
       ...this.env,
+      ...OFFLINE,
+      ...(network && ONLINE),
       ...place.env,
       ...(!options.pathspecMagic && { GIT_LITERAL_PATHSPECS: '1' }),
       ...options.env,

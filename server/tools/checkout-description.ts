@@ -51,7 +51,6 @@ function effectsOf({ head, target, changes }: Switch): Effect[] {
 export async function describeSwitch(context: ToolContext, move: Switch): Promise<Omit<Description, 'undoable'>> {
   const { head, target, changes } = move;
   const stranded = await describeStranded(context, move.stranded);
-  const mayFetch = context.repo.isPartial && changes.length > 0;
   const files = changes.slice(0, MAX_LISTED_FILES).map(({ path, status }) => ({ path, status: STATUS_NAMES[status] }));
   return {
     ...headline(move),
@@ -59,7 +58,6 @@ export async function describeSwitch(context: ToolContext, move: Switch): Promis
     warnings: [
       ...stranded.warnings,
       ...notes('detached-head', !target.branch && 'HEAD will be detached: new commits go on no branch.'),
-      ...notes('may-fetch', mayFetch && 'This is a partial clone, so git may fetch missing files from its remote.'),
     ],
     evidence: [...stranded.evidence, { kind: 'files', title: 'Files that change', total: changes.length, files }],
     ...(target.branch && { branch: target.branch }),

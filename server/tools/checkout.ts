@@ -6,6 +6,7 @@ import { operationInProgress } from '../git/operation';
 import { listPaths } from '../git/paths';
 import { BRANCHES, shortId } from '../git/ref-names';
 import { type Head, readHead } from '../git/refs';
+import { withSources } from '../git/remotes/sources';
 import type { Repository } from '../git/repository';
 import type { Footprint } from '../git/snapshots';
 import { readStatus } from '../git/status';
@@ -15,6 +16,7 @@ import { worktreeUsing } from '../git/worktrees';
 import { describeSwitch, type Switch, staysPut } from './checkout-description';
 import { runSwitch, unwritten } from './checkout-run';
 import { resolveTarget, type Target } from './checkout-target';
+import { sourcesForChanges } from './downloads';
 import { defineTool, skippedHooksField } from './tool';
 import { undoable } from './writing/undoable';
 
@@ -108,12 +110,14 @@ export const gitCheckout = defineTool({
     ]);
     const move: Switch = { head, target, changes, stranded };
     const facts: Facts = { ref, head, target, strandedCount: stranded.length };
+    const sources = await sourcesForChanges(context, changes);
     return undoable(context, {
       facts,
+      sources,
       footprint: footprintOf(move),
       describe: () => describeSwitch(context, move),
       async write({ onOutput }) {
-        const said = staysPut(move) ? '' : await runSwitch(repo, move);
+        const said = staysPut(move) ? '' : await runSwitch(await withSources(context, sources), move);
         if (said) onOutput(said);
         return switched(facts);
       },

@@ -4,10 +4,12 @@ import { shortName, TAGS } from '../git/ref-names';
 import { listRefs, readHead } from '../git/refs';
 import { chooseRemote, fetchEndpoint } from '../git/remotes/configured';
 import { fetchRefs } from '../git/remotes/fetch';
+import { promisorSources, withSources } from '../git/remotes/sources';
 import { trackingPrefix, trackingRefspecs } from '../git/remotes/tracking';
 import { cancellable } from '../git/remotes/transfer';
 import type { Repository } from '../git/repository';
 import { commandLine } from './command-line';
+import { downloadFacts, withDownloads } from './downloads';
 import { endpointFacts, endpointWarnings, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool } from './tool';
 
@@ -46,24 +48,32 @@ export const gitFetch = defineTool({
     const endpoint = fetchEndpoint(context, remote);
     const refspecs = trackingRefspecs(repo, remote);
     const prune = repo.config.getBoolean(`remote.${remote}.prune`) ?? repo.config.getBoolean('fetch.prune') ?? false;
+    // What arrives may be a delta against an object that a partial clone lacks.
+    const sources = { promisors: promisorSources(context) };
     const pruning = prune ? ', and removes those whose branch is gone' : '';
 
     return {
-      facts: { remote, ...endpointFacts(endpoint), refspecs, prune },
-      describe: () => ({
-        summary: `Fetch ${remote} from ${endpoint.remote.url}`,
-        command: commandLine('fetch', ...(prune ? ['--prune'] : []), remote),
-        effects: [
-          { kind: 'other', message: `Updates the remote-tracking branches of ${remote}${pruning}. Adds new tags` },
-          { kind: 'other', message: 'Changes no local branch or file. A fetch cannot be undone' },
-        ],
-        warnings: endpointWarnings(endpoint),
-        undoable: false,
-        remote: endpoint.remote.canonical,
-      }),
+      facts: { remote, ...endpointFacts(endpoint), refspecs, prune, ...downloadFacts(sources) },
+      describe: () =>
+        withDownloads(
+          {
+            summary: `Fetch ${remote} from ${endpoint.remote.url}`,
+            command: commandLine('fetch', ...(prune ? ['--prune'] : []), remote),
+            effects: [
+              { kind: 'other', message: `Updates the remote-tracking branches of ${remote}${pruning}. Adds new tags` },
+              { kind: 'other', message: 'Changes no local branch or file. A fetch cannot be undone' },
+            ],
+            warnings: endpointWarnings(endpoint),
+            undoable: false,
+            remote: endpoint.remote.canonical,
+          },
+          sources,
+          endpoint,
+        ),
       async run(control) {
         const before = await fetchedRefs(repo, remote);
-        const fetching = fetchRefs(repo, linkOf(context, control), { remote, endpoint, refspecs, prune });
+        const online = { ...context, repo: await withSources(context, sources) };
+        const fetching = fetchRefs(repo, linkOf(online, control), { remote, endpoint, refspecs, prune });
         await cancellable(fetching, control.signal, 'No local branch or file was changed.');
         return report(remote, before, await fetchedRefs(repo, remote));
       },

@@ -7,9 +7,11 @@ import { createCommit, isCommitOf, signsCommits, withIdentity } from '../git/new
 import { findObstacles } from '../git/obstacles';
 import { shortId, shortName } from '../git/ref-names';
 import { type Head, readHead, readRef } from '../git/refs';
+import { withSources } from '../git/remotes/sources';
 import type { Repository } from '../git/repository';
 import { type Revision, resolveRevision } from '../git/revisions';
 import { Scratch } from '../git/staging/scratch';
+import { sourcesForChanges } from './downloads';
 import { commitList } from './evidence/commits';
 import { defineTool, skippedHooksField } from './tool';
 import {
@@ -104,7 +106,10 @@ export const gitMerge = defineTool({
       way
     ];
 
+    const sources = await sourcesForChanges({ ...context, repo: scratch.repo }, changes);
+
     return undoable(context, {
+      sources,
       // The tree of a conflict is left out: it follows from the two commits.
       facts: {
         ref,
@@ -145,7 +150,7 @@ export const gitMerge = defineTool({
         };
       },
       async write() {
-        const signer = withIdentity(repo, context.agentName);
+        const signer = withIdentity(await withSources(context, sources), context.agentName);
         // Here, since `git merge` would check the merge commit that it is handed.
         if (repo.config.getBoolean('merge.verifySignatures')) await repo.git(['verify-commit', theirs.commit]);
         if (isThreeWay) await scratch.publish();

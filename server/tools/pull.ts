@@ -7,11 +7,13 @@ import { BRANCHES, isValidRefName, shortId } from '../git/ref-names';
 import { readHead, readRef } from '../git/refs';
 import { chooseRemote, fetchEndpoint, upstreamRemote } from '../git/remotes/configured';
 import { fetchRefs } from '../git/remotes/fetch';
+import { lfsSource, promisorSources, withSources } from '../git/remotes/sources';
 import { trackingPrefix } from '../git/remotes/tracking';
 import { cancellable } from '../git/remotes/transfer';
 import type { Repository } from '../git/repository';
 import { withUndo } from '../git/snapshots';
 import { commandLine } from './command-line';
+import { downloadFacts, withDownloads } from './downloads';
 import { endpointFacts, endpointWarnings, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool, PlanOutdated, skippedHooksField, type ToolContext } from './tool';
 import { refuseDuringOperation } from './writing/merging';
@@ -85,32 +87,42 @@ export const gitPull = defineTool({
     const endpoint = fetchEndpoint(context, remote);
     const tracking = trackingPrefix(remote) + theirs;
     const pull = { ...current, source: `${remote}/${theirs}` };
+    const sources = { promisors: promisorSources(context), lfs: await lfsSource(context, remote) };
 
     return {
-      facts: { ...pull, tracking, ...endpointFacts(endpoint) },
-      describe: () => ({
-        summary: `Pull ${theirs} from ${endpoint.remote.url} into ${branch}`,
-        command: commandLine('pull', '--ff-only', remote, theirs),
-        effects: [
-          { kind: 'other', message: `Fetches ${pull.source} and new tags, which an undo keeps` },
-          { kind: 'other', message: `Fast-forwards ${branch} and its files. What arrives cannot be shown beforehand` },
-          { kind: 'other', message: 'Fails rather than overwrite uncommitted, untracked or ignored files' },
-        ],
-        warnings: endpointWarnings(endpoint),
-        undoable: true,
-        branch,
-        remote: endpoint.remote.canonical,
-        ...(from && { oldCommit: from }),
-      }),
+      facts: { ...pull, tracking, ...endpointFacts(endpoint), ...downloadFacts(sources) },
+      describe: () =>
+        withDownloads(
+          {
+            summary: `Pull ${theirs} from ${endpoint.remote.url} into ${branch}`,
+            command: commandLine('pull', '--ff-only', remote, theirs),
+            effects: [
+              { kind: 'other', message: `Fetches ${pull.source} and new tags, which an undo keeps` },
+              {
+                kind: 'other',
+                message: `Fast-forwards ${branch} and its files. What arrives cannot be shown beforehand`,
+              },
+              { kind: 'other', message: 'Fails rather than overwrite uncommitted, untracked or ignored files' },
+            ],
+            warnings: endpointWarnings(endpoint),
+            undoable: true,
+            branch,
+            remote: endpoint.remote.canonical,
+            ...(from && { oldCommit: from }),
+          },
+          sources,
+          endpoint,
+        ),
       async run(control) {
         const refspecs = [`+${BRANCHES}${theirs}:${tracking}`];
-        const fetching = fetchRefs(repo, linkOf(context, control), { remote, endpoint, refspecs, prune: false });
+        const online = { ...context, repo: await withSources(context, sources) };
+        const fetching = fetchRefs(repo, linkOf(online, control), { remote, endpoint, refspecs, prune: false });
         await cancellable(fetching, control.signal, 'No local branch or file was changed.');
         const now = await currentBranch(repo);
         if (now.ref !== ref || now.from !== from) throw new PlanOutdated('HEAD moved during the fetch.');
         const to = await readRef(repo, tracking);
         if (!to) throw new ToolError('git-error', `${tracking} is gone after the fetch.`);
-        const message = await catchUp(context, pull, to);
+        const message = await catchUp(online, pull, to);
         return { message, ...(from && { oldCommit: from }), newCommit: await readRef(repo, ref) };
       },
     };

@@ -63,10 +63,10 @@ function destinationWarnings({ remote, branch, targets, lfs }: PushPlan): Warnin
 
 export async function describePush(plan: PushPlan, context: ToolContext): Promise<Description> {
   const { remote, branch, commit, targets, lfs } = plan;
-  const widest = targets.reduce((most, target) => (target.ids.length > most.ids.length ? target : most));
-  const ids = [...new Set([widest, ...targets].flatMap((target) => target.ids))];
+  const widest = targets.reduce((most, target) => (target.commits.size > most.commits.size ? target : most));
+  const parents = new Map([widest, ...targets].flatMap((target) => [...target.commits]));
   const base = isFastForward(widest) ? widest.expected : await newestOf(context.repo, widest.assumed);
-  const { evidence, warnings } = await outgoingEvidence(context, { ids, base });
+  const { evidence, warnings } = await outgoingEvidence(context, { parents, base });
   const [first = widest] = targets;
   const isNew = targets.every(({ expected }) => !expected);
   const places = targets.map(({ endpoint }) => endpoint.remote.url).join(' and ');
@@ -76,7 +76,7 @@ export async function describePush(plan: PushPlan, context: ToolContext): Promis
     'A push cannot be undone',
   ];
   return {
-    summary: `Push ${ids.length ? count(ids.length, 'commit') : 'no new commits'} to ${isNew ? 'new branch ' : ''}${branch} on ${places}`,
+    summary: `Push ${parents.size ? count(parents.size, 'commit') : 'no new commits'} to ${isNew ? 'new branch ' : ''}${branch} on ${places}`,
     command: commandLine('push', remote, `${commit}:${BRANCHES}${branch}`),
     effects: [...targets.map((target) => refEffect(plan, target)), ...others.flatMap(otherEffects)],
     warnings: [...warnings, ...destinationWarnings(plan)],

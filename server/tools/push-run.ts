@@ -24,7 +24,7 @@ async function checkThenSend(push: Push, { targets, lfs }: PushPlan): Promise<Se
   for (const [target, tip] of checked) {
     const { url } = target.endpoint.remote;
     try {
-      if (lfs && target.ids.length && tip !== push.commit) await uploadLfsObjects(push, target, lfs.server);
+      if (lfs && target.commits.size && tip !== push.commit) await uploadLfsObjects(push, target, lfs.server);
       const outcome = await send(push, target, tip);
       if (!outcome) throw new ToolError('rejected', `${push.branch} on ${url} moved during the push. Push again.`);
       sent.push(outcome);

@@ -90,6 +90,52 @@ test('never forces, whether or not it knows that the remote is ahead', async () 
   expect(onOrigin(TIP)).toBe('theirs');
 });
 
+/** Stores the object `content` under the id of `victim`. */
+const forge = (victim: string, content: string) =>
+  `at() { git rev-parse $1 | sed 's|..|.git/objects/&/|'; }; from=$(at ${content}); to=$(at ${victim}); cp -f $from $to;`;
+
+test.each([
+  ['knows', 'git fetch -q'],
+  ['does not know', 'git fetch -q; git update-ref refs/remotes/origin/main main~'],
+])('a forged parent drops no commit from a remote that it %s to be ahead', async (_name, script) => {
+  const { box, repo, onOrigin, othersPush } = await sandboxWithRemote();
+  othersPush();
+  repo.sh(`${commit('mine')} ${script}; git update-ref refs/theirs $(git -C ../served/origin.git rev-parse main)
+    ${forge('main~', '$(git commit-tree -m c2 -p refs/theirs main~^{tree})')}`);
+  await expect(box.call('git_push', {}, repo.path)).rejects.toThrow();
+  expect(onOrigin(TIP)).toBe('theirs');
+});
+
+test.each([
+  ['the new blob', forge('main:g', 'main:f')],
+  ['the old blob', forge('main~:g', 'main:g')],
+  ['a new tree', forge('main:docs', 'main~:docs')],
+  ['an old tree', forge('main~:docs', 'main:docs')],
+])('no diff is shown from a forgery of %s', async (_name, script) => {
+  const { box, repo } = await sandboxWithRemote();
+  repo.sh(`echo unseen >g; echo hidden >docs/d; git commit -qam mine; ${script}`);
+  await expect(box.plan('git_push', {}, repo.path)).rejects.toMatchObject({ code: 'unsafe-repo' });
+});
+
+test('the diff is of the commit, even if the index vouches for other content on disk', async () => {
+  const { box, repo } = await sandboxWithRemote();
+  repo.sh(`git config core.checkStat minimal; git config core.trustCtime false
+    echo real >g; touch -t 200101010000 g; git commit -qam mine; echo fake >g; touch -t 200101010000 g`);
+  expect(JSON.stringify((await box.plan('git_push', {}, repo.path)).evidence)).toContain('+real');
+});
+
+test('pushes a merge of what the remote has, to a new branch and to an old one', async () => {
+  const { box, repo, othersPush } = await sandboxWithRemote();
+  othersPush();
+  othersPush('echo more >theirs');
+  repo.sh('git fetch -q; git switch -q feat; git merge -q --no-edit origin/main~; git branch -f main');
+  const planned = await box.plan('git_push', {}, repo.path);
+  expect(planned.evidence[1]).toMatchObject({ files: [{ path: 'f' }, { path: 'new' }] });
+  await planned.run();
+  repo.sh('git switch -q main; git merge -q --no-edit origin/main');
+  expect(await box.call('git_push', {}, repo.path)).toMatchObject({ pushed: true });
+});
+
 test('finds a secret that a later commit removes, and one in a message', async () => {
   const { box, repo } = await sandboxWithRemote();
   const token = `ghp_${'a1B2'.repeat(9)}`;

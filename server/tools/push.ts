@@ -7,11 +7,11 @@ import { hasLfsObjects, separateLfsServer } from '../git/remotes/lfs';
 import { isReachable, remoteBranches } from '../git/remotes/push-check';
 import { knowledgePrefix, planTarget } from '../git/remotes/push-target';
 import type { Repository } from '../git/repository';
-import { hashOf } from '../json';
 import { describePush, isDefaultBranch, type PushPlan } from './push-plan';
 import { runPush } from './push-run';
 import { endpointFacts, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool, skippedHooksField, type ToolContext } from './tool';
+import { fingerprint } from './writing/fingerprint';
 
 async function findBranch(repo: Repository, asked = 'HEAD') {
   const branch = asked === 'HEAD' ? (await readHead(repo)).branch : asked.replace(/^refs\/heads\//, '');
@@ -39,7 +39,7 @@ async function planPush(params: { remote?: string; branch?: string }, context: T
     branch,
     commit,
     targets,
-    lfs: hasLfsObjects(repo) ? { server: await separateLfsServer(context, remote) } : undefined,
+    lfs: hasLfsObjects(repo) ? { server: await separateLfsServer(context, remote, 'upload') } : undefined,
     setsUpstream: repo.config.get(`branch.${branch}.merge`) === undefined,
     isDefault: await isDefaultBranch(repo, remote, branch),
   };
@@ -76,10 +76,10 @@ export const gitPush = defineTool({
     return {
       facts: {
         ...settled,
-        targets: targets.map(({ endpoint, expected, ids }) => ({
+        targets: targets.map(({ endpoint, expected, commits }) => ({
           ...endpointFacts(endpoint),
           expected,
-          sent: hashOf(ids),
+          sent: fingerprint([...commits]),
         })),
         lfsServer: lfs?.server ? endpointFacts(lfs.server.endpoint) : null,
       },

@@ -4,6 +4,7 @@ import { clearMergeState, commitsIn, setOrigHead } from '../git/merge-state';
 import { operationInProgress } from '../git/operation';
 import { shortId } from '../git/ref-names';
 import { type Head, readHead, readRef, updateRef } from '../git/refs';
+import { withSources } from '../git/remotes/sources';
 import { resolveRevision } from '../git/revisions';
 import { savedScope } from '../git/snapshots';
 import { IndexDraft } from '../git/staging/index-draft';
@@ -11,6 +12,7 @@ import { applyOverwrite, filesMatch, overwriteWith } from '../git/staging/overwr
 import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
 import { strandedCommits } from '../git/stranded';
+import { sourcesForEntries } from './downloads';
 import { defineTool, type ToolContext } from './tool';
 import { entriesPrint, fingerprint, indexMatches } from './writing/fingerprint';
 import { describeStranded, findLostWork } from './writing/lost-work';
@@ -49,6 +51,7 @@ async function planContent(context: ToolContext, head: Head, commit: string, isH
   return {
     draft,
     overwrite,
+    sources: await sourcesForEntries(context, indexAfter, overwrite?.written ?? []),
     restaged,
     print: await entriesPrint(indexAfter, restaged),
     lost: await findLostWork(context, scratch, change),
@@ -104,6 +107,7 @@ export const gitReset = defineTool({
         index: content?.print ?? null,
         overwritten: fingerprint([files, content?.lost.versions]),
       },
+      sources: content?.sources,
       footprint: {
         refs: [ref],
         index: restaged,
@@ -136,7 +140,7 @@ export const gitReset = defineTool({
       async write() {
         await overwrite?.requireUnchanged();
         await content?.draft.install();
-        if (overwrite) await applyOverwrite(repo, overwrite);
+        if (content && overwrite) await applyOverwrite(await withSources(context, content.sources), overwrite);
         clearMergeState(repo);
         if (from && from !== to) await setOrigHead(repo, from);
         if (from !== to) await updateRef(repo, { ref, from, to, reason: `reset: moving to ${given}` });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ToolError } from '../errors';
 import { listPaths } from '../git/paths';
 import { readHead } from '../git/refs';
+import { withSources } from '../git/remotes/sources';
 import { resolveRevision } from '../git/revisions';
 import { savedScope } from '../git/snapshots';
 import { IndexDraft, refreshIndex } from '../git/staging/index-draft';
@@ -9,6 +10,7 @@ import { applyOverwrite, filesMatch, overwriteWith } from '../git/staging/overwr
 import { readIndex } from '../git/staging/read-index';
 import { Scratch } from '../git/staging/scratch';
 import { selectFiles } from '../git/staging/select-files';
+import { sourcesForEntries } from './downloads';
 import { defineTool, type ToolContext } from './tool';
 import { entriesPrint, fingerprint, indexMatches } from './writing/fingerprint';
 import { pathSchema, pathsInRepository } from './writing/given-paths';
@@ -66,20 +68,28 @@ async function planIndex({ index, scratch, entries, files }: Source) {
   await draft.set(files.filter((file) => differing.has(file)).map((file) => [file, entries.entries(file)]));
   await refreshIndex(draft.repo);
   const indexAfter = draft.read();
-  return { changed: index.entries.differences(indexAfter), indexAfter, doomed: [], apply: () => draft.install() };
+  return {
+    changed: index.entries.differences(indexAfter),
+    indexAfter,
+    doomed: [],
+    sources: undefined,
+    apply: () => draft.install(),
+  };
 }
 
-async function planFiles({ repo }: ToolContext, { index, source, files, isFromIndex }: Source) {
+async function planFiles(context: ToolContext, { index, source, entries, files, isFromIndex }: Source) {
   await source.distrust(files);
   await refreshIndex(source.repo);
   const wanted = new Set(files);
   const overwrite = await overwriteWith(source, index.entries, { isWanted: (file) => wanted.has(file) });
+  const sources = await sourcesForEntries(context, entries, overwrite.written);
   async function apply() {
     await overwrite.requireUnchanged();
     // Written from the real index, the files are noted there as unchanged.
-    await applyOverwrite(isFromIndex ? repo : source.repo, overwrite);
+    const repo = isFromIndex ? context.repo : source.repo;
+    await applyOverwrite(await withSources({ ...context, repo }, sources), overwrite);
   }
-  return { changed: overwrite.touched, indexAfter: index.entries, doomed: overwrite.doomed, apply };
+  return { changed: overwrite.touched, indexAfter: index.entries, doomed: overwrite.doomed, sources, apply };
 }
 
 export const gitRestore = defineTool({
@@ -95,7 +105,9 @@ export const gitRestore = defineTool({
     const { paths, staged = false } = params;
     const source = await findSource(context, params);
     const { index, scratch, committed, entries } = source;
-    const { changed, indexAfter, doomed, apply } = await (staged ? planIndex(source) : planFiles(context, source));
+    const { changed, indexAfter, doomed, sources, apply } = await (staged
+      ? planIndex(source)
+      : planFiles(context, source));
     const lost = await findLostWork(context, scratch, { committed, index, indexAfter, doomed, replacement: entries });
     const restored = staged ? indexAfter : entries;
 
@@ -107,6 +119,7 @@ export const gitRestore = defineTool({
         restored: await entriesPrint(restored, changed),
         lost: fingerprint(lost.versions),
       },
+      sources,
       footprint: staged ? { index: changed } : { files: changed },
       async describe() {
         const to = (path: string) => restored.version(path);

@@ -1,5 +1,6 @@
 import { ToolError } from '../../errors';
 import { redact } from '../../redact';
+import { type GitConfig, isTrue } from '../config';
 import { BRANCHES, isValidRefName, REMOTES } from '../ref-names';
 import type { Repository } from '../repository';
 import { type Confines, type Endpoint, resolveEndpoint, rewrite } from './endpoint';
@@ -10,6 +11,14 @@ type Context = Confines & { repo: Repository };
 export function upstreamRemote(repo: Repository, branch: string | null): string | undefined {
   const name = branch ? repo.config.get(`branch.${branch}.remote`) : undefined;
   return name === '.' ? undefined : name;
+}
+
+/** The remotes that a partial clone asks for an object that it lacks. */
+export function promisorsOf(config: GitConfig): string[] {
+  const promises = (name: string) =>
+    config.getAll(`remote.${name}.promisor`).some(isTrue) ||
+    config.get(`remote.${name}.partialCloneFilter`) !== undefined;
+  return [...new Set([...config.subsections('remote').filter(promises), ...config.getAll('extensions.partialClone')])];
 }
 
 /** Makes the branch track the remote's branch of the same name. */

@@ -1,6 +1,7 @@
 import { ToolError } from '../../errors';
 import { GitConfig, parseEntry } from '../config';
-import { listFolder, readWhole } from '../files';
+import { listFolder, readWhole, realPath } from '../files';
+import { checkLfsStores } from '../guard/links';
 import { BRANCHES } from '../ref-names';
 import type { Repository } from '../repository';
 import { type Confines, type Endpoint, resolveEndpoint } from './endpoint';
@@ -19,16 +20,20 @@ export interface LfsServer {
   untrusted: boolean;
 }
 
-/** The LFS server, if it is not simply the remote's. */
+/** The LFS server, if it is not simply the remote's. `lfsconfig` stands in for the file of that name on disk. */
 export async function separateLfsServer(
   context: Confines & { repo: Repository },
   remote: string,
+  direction: 'upload' | 'download',
+  lfsconfig?: Buffer,
 ): Promise<LfsServer | undefined> {
   const { repo } = context;
-  const keys = ['lfs.pushurl', 'lfs.url', `remote.${remote}.lfspushurl`, `remote.${remote}.lfsurl`];
+  const keys = ['lfs.pushurl', 'lfs.url', `remote.${remote}.lfspushurl`, `remote.${remote}.lfsurl`].filter(
+    (key) => direction === 'upload' || !key.endsWith('pushurl'),
+  );
   const urlIn = (config: GitConfig) => keys.map((key) => config.get(key)).find(Boolean);
   const trusted = urlIn(repo.config);
-  const input = trusted ? undefined : readWhole(`${repo.top}/.lfsconfig`)?.bytes;
+  const input = trusted ? undefined : (lfsconfig ?? readWhole(realPath(`${repo.top}/.lfsconfig`))?.bytes);
   const listing = input && (await repo.git(['config', '--file', '-', '--no-includes', '--list', '-z'], { input }));
   const url = listing ? urlIn(new GitConfig(listing.stdout.split('\0').map(parseEntry))) : trusted;
   try {
@@ -45,11 +50,18 @@ function lfsAddress({ address, remote }: Endpoint): string {
   return `${address.replace(/\/+$/, '').replace(/\.git$/, '')}.git/info/lfs`;
 }
 
-/** Does what the pre-push hook of git-lfs would. The server is named outright, so that no file can redirect it. */
+/** Names the server outright, so that no file can redirect git-lfs. It is a remote's own, or else `isSeparate`. */
+export function lfsSettings(repo: Repository, endpoint: Endpoint, isSeparate: boolean): Record<string, string> {
+  if (endpoint.folder) checkLfsStores(endpoint.folder);
+  const url = isSeparate ? endpoint.address : lfsAddress(endpoint);
+  // The store is relative, since git-lfs applies it to a folder that is its server as well.
+  return { 'lfs.url': url, 'lfs.pushurl': url, 'lfs.storage': repo.config.get('lfs.storage') ?? 'lfs' };
+}
+
+/** Does what the pre-push hook of git-lfs would. */
 export async function uploadLfsObjects(push: Push, target: PushTarget, server: LfsServer | undefined): Promise<void> {
   const { repo, link, branch, commit } = push;
   const { endpoint, assumed } = target;
-  const url = server?.endpoint.address ?? lfsAddress(endpoint);
   const name = passingRemoteName();
   const ref = BRANCHES + branch;
   link.onProgress?.({ phase: 'Uploading LFS objects' });
@@ -58,10 +70,7 @@ export async function uploadLfsObjects(push: Push, target: PushTarget, server: L
     env: { GIT_LFS_FORCE_PROGRESS: '1' },
     config: {
       [`remote.${name}.url`]: endpoint.address,
-      // Relative, since git-lfs applies it to a folder that it pushes to as well.
-      'lfs.storage': repo.config.get('lfs.storage') ?? 'lfs',
-      'lfs.url': url,
-      'lfs.pushurl': url,
+      ...lfsSettings(repo, server?.endpoint ?? endpoint, server !== undefined),
       'lfs.allowIncompletePush': 'false',
     },
   });

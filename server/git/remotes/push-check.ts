@@ -1,4 +1,5 @@
 import { ToolError } from '../../errors';
+import { readParents } from '../objects';
 import { BRANCHES } from '../ref-names';
 import type { Repository } from '../repository';
 import type { Endpoint } from './endpoint';
@@ -40,8 +41,20 @@ export async function remoteBranches(link: Link, endpoint: Endpoint): Promise<Ma
   return new Map([...lines].map(([, id = '', name = '']) => [name, id]));
 }
 
-export const isReachable = async (repo: Repository, commits: string[], from: string[]): Promise<boolean> =>
-  (await revList(repo, ['--max-count=1'], [...commits, ...from.map((id) => `^${id}`)])).length === 0;
+/** Git's walk only says where to look. The proof is a chain of commits that match their ids. */
+export async function isReachable(repo: Repository, commits: string[], from: string[]): Promise<boolean> {
+  const reached = new Set(from);
+  let wanted = commits.filter((id) => !reached.has(id));
+  // A walk stops at the first of the commits that it meets, so one behind that takes another round.
+  while (wanted.length) {
+    const parents = await readParents(repo, await revList(repo, [], [...reached, ...wanted.map((id) => `^${id}`)]));
+    for (const id of reached) for (const parent of parents.get(id) ?? []) reached.add(parent);
+    const left = wanted.filter((id) => !reached.has(id));
+    if (left.length === wanted.length) return false;
+    wanted = left;
+  }
+  return true;
+}
 
 async function refresh({ repo, link }: Push, { endpoint, prefix }: PushTarget): Promise<void> {
   await checkTrackingRefs(repo, prefix);
@@ -58,7 +71,10 @@ export async function checkTarget(push: Push, target: PushTarget): Promise<{ tip
   const branches = await remoteBranches(link, target.endpoint);
   const tip = branches.get(branch) ?? null;
   if (tip === commit) return { tip };
-  if (tip && !((await repo.lookUp([tip]))[0]?.type === 'commit' && (await isReachable(repo, [tip], [commit])))) {
+  const leadsToCommit = async (id: string) =>
+    target.commits.has(id) ||
+    ((await repo.lookUp([id]))[0]?.type === 'commit' && isReachable(repo, [id], target.assumed));
+  if (tip && !(await leadsToCommit(tip))) {
     throw new ToolError(
       'rejected',
       `${branch} on ${target.endpoint.remote.url} has commits that the local branch lacks, and a push is never forced. Use git_fetch and git_merge, then push again.`,

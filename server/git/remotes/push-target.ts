@@ -1,5 +1,6 @@
 import { ToolError } from '../../errors';
 import { sha256 } from '../../json';
+import { readParents } from '../objects';
 import { readRef } from '../refs';
 import type { Repository } from '../repository';
 import type { Endpoint } from './endpoint';
@@ -12,18 +13,17 @@ export interface PushTarget {
   prefix: string;
   /** Where the branch is thought to be; null if it is thought to be new. */
   expected: string | null;
-  /** The commits that would go, newest first. */
-  ids: string[];
-  /** Their parents that would not. If the remote has these, nothing but `ids` can go. */
+  /** The commits that would go, newest first, with their parents. Describing the push proves these. */
+  commits: Map<string, string[]>;
+  /** Their parents that would not. If the remote has these, nothing but `commits` can go. */
   assumed: string[];
 }
 
-/** Walks real commits only: an agent can write a commit-graph file that gives a commit other parents. */
+/** Reads the commits themselves: an agent can write a commit-graph file that gives a commit other parents. */
 export async function revList(repo: Repository, flags: string[], revisions: string[]): Promise<string[]> {
   const { stdout } = await repo.git(['rev-list', '--ignore-missing', '--stdin', ...flags], {
     input: `${revisions.join('\n')}\n`,
     config: { 'core.commitGraph': 'false' },
-    env: { GIT_NO_LAZY_FETCH: '1' },
   });
   return stdout.split('\n').slice(0, -1);
 }
@@ -34,9 +34,7 @@ export const knowledgePrefix = (remote: string, endpoint: Endpoint, isFetchedFro
 
 /** A shallow clone shows a commit without its parents, which would then go unseen if the cut were lifted in time. */
 async function refuseCutHistory(repo: Repository, roots: string[]): Promise<void> {
-  if (!roots.length) return;
-  const { stdout } = await repo.git(['cat-file', '--batch'], { input: `${roots.join('\n')}\n` });
-  if (!/^[0-9a-f]+ commit \d+\ntree [0-9a-f]+\nparent /m.test(stdout)) return;
+  if (![...(await readParents(repo, roots)).values()].some((parents) => parents.length)) return;
   throw new ToolError(
     'git-error',
     'This is a shallow clone, and the remote is not known to hold the history that it lacks. Use git_fetch on that remote first.',
@@ -54,11 +52,13 @@ export async function planTarget(
   const lines = expected
     ? await revList(repo, ['--parents', '--topo-order'], [commit, `^${expected}`])
     : await revList(repo, ['--parents', '--topo-order', '--not', `--glob=${prefix}*`, '--not'], [commit]);
-  const commits = lines.map((line) => line.split(' '));
-  await refuseCutHistory(repo, commits.filter((ids) => ids.length === 1).flat());
-  const ids = new Set(commits.map(([id = '']) => id));
-  const assumed = new Set(ids.size ? commits.flat().filter((id) => !ids.has(id)) : [commit]);
-  return { endpoint, prefix, expected, ids: [...ids], assumed: [...assumed] };
+  const commits = new Map(lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => [id, parents]));
+  await refuseCutHistory(
+    repo,
+    [...commits.keys()].filter((id) => !commits.get(id)?.length),
+  );
+  const assumed = new Set(commits.size ? [...commits.values()].flat().filter((id) => !commits.has(id)) : [commit]);
+  return { endpoint, prefix, expected, commits, assumed: [...assumed] };
 }
 
 /** True if the expected tip is the commit or an ancestor of it: the walk then stopped exactly there. */

@@ -54,6 +54,12 @@ export async function runOnNetwork(
   return { exitCode, stdout, said };
 }
 
+/** Git rewrites a URL once, by the longest match, so with these settings no other rule can send `url` elsewhere. */
+export const pinnedTo = ({ address }: Endpoint, url: string): Record<string, string> => ({
+  [`url.${address}.insteadOf`]: url,
+  'transfer.bundleURI': 'false',
+});
+
 /** Runs clone, fetch, ls-remote or push against exactly this endpoint. */
 export async function transfer(
   link: Link,
@@ -65,11 +71,9 @@ export async function transfer(
   const [verb = '', ...args] = command(name);
   const alias = knownAs ?? `${name}:`;
   const config = {
-    // Git rewrites a URL once, by the longest match, so no other rule can send this one elsewhere.
-    [`url.${endpoint.address}.insteadOf`]: alias,
+    ...pinnedTo(endpoint, alias),
     ...(!knownAs && { [`remote.${name}.url`]: alias, [`remote.${name}.pushurl`]: alias }),
     ...(tracking && { [`remote.${name}.fetch`]: tracking }),
-    'transfer.bundleURI': 'false',
     ...options.config,
   };
   const run = (...flags: string[]) => runOnNetwork(link, endpoint, [verb, ...flags, ...args], { ...options, config });

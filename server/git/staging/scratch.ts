@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { systemErrorCode } from '../../errors';
+import { idOfObject } from '../objects';
 import { paced } from '../pace';
 import { encodePath } from '../paths';
 import type { Repository } from '../repository';
@@ -72,9 +73,7 @@ export class Scratch {
 
   writeObject(type: 'blob' | 'tree' | 'commit', content: Buffer): string {
     const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-    const id = createHash(this.repo.zeroId.length === 40 ? 'sha1' : 'sha256')
-      .update(object)
-      .digest('hex');
+    const id = idOfObject(this.repo, type, content);
     this.storeObject(id, deflateSync(object, { level: 1 }));
     return id;
   }

@@ -64,18 +64,21 @@ function runBackend(root: string, request: IncomingMessage, response: ServerResp
   });
 }
 
-/** The upload half of the Git LFS batch API. */
+/** The Git LFS batch API. */
 async function answerLfs(server: HttpGitServer, request: IncomingMessage, response: ServerResponse) {
   const path = request.url!;
   if (request.method === 'PUT') {
     server.lfsObjects.set(path.split('/').at(-1)!, await buffer(request));
     return void response.end();
   }
+  const stored = server.lfsObjects.get(path.split('/').at(-1)!);
+  if (stored) return void response.end(stored);
   if (!path.endsWith('/objects/batch')) return void response.writeHead(404).end();
-  const { objects } = (await json(request)) as { objects: { oid: string }[] };
+  const { operation, objects } = (await json(request)) as { operation: string; objects: { oid: string }[] };
   const answers = objects.map((object) => {
-    const upload = { href: server.url(path.slice(1).replace(/batch$/, object.oid)) };
-    return server.lfsObjects.has(object.oid) ? object : { ...object, actions: { upload } };
+    const action = { href: server.url(path.slice(1).replace(/batch$/, object.oid)) };
+    const isDone = operation === 'upload' && server.lfsObjects.has(object.oid);
+    return isDone ? object : { ...object, actions: { [operation]: action } };
   });
   response.writeHead(200, { 'content-type': 'application/vnd.git-lfs+json' }).end(JSON.stringify({ objects: answers }));
 }

@@ -1,4 +1,5 @@
 import type { Repository } from '../../git/repository';
+import { OBJECTS_ONLY } from '../../git/verified-copy';
 import type { Limits } from '../../limits';
 import type { EvidenceSection, Warning } from '../plan';
 import { FileList } from './file-list';
@@ -13,12 +14,6 @@ export interface EvidenceContext {
 
 /** `--text`, so that no attribute hides a file. The reader tells binary files by their content. */
 export const PATCH_OPTIONS = ['-p', '--text', '--no-prefix', '--no-color', '-U3', '-M', '--submodule=short'];
-
-/**
- * An agent can write a commit-graph file that gives a commit another tree, and an index that has git read a file on
- * disk in place of a blob.
- */
-export const OBJECTS_ONLY = { config: { 'core.commitGraph': 'false' }, env: { GIT_INDEX_FILE: '' } };
 
 export interface ChangeQuery {
   title: string;

@@ -3,6 +3,7 @@ import { predictMerge } from '../../git/merge-tree';
 import { listPaths } from '../../git/paths';
 import { shortId } from '../../git/ref-names';
 import { readHead } from '../../git/refs';
+import { withSources } from '../../git/remotes/sources';
 import { IndexDraft, refreshIndex } from '../../git/staging/index-draft';
 import { type IndexEntry, sameVersion } from '../../git/staging/index-file';
 import { applyOverwrite, overwriteWith, readFromDisk } from '../../git/staging/overwrite';
@@ -10,6 +11,7 @@ import { type LoadedIndex, readIndex } from '../../git/staging/read-index';
 import { Scratch } from '../../git/staging/scratch';
 import { dropStashEntry, listStash, STASH_REF } from '../../git/stash';
 import { type TreeChange, treeChanges } from '../../git/tree-changes';
+import { sourcesForEntries } from '../downloads';
 import { fileChanges } from '../evidence/changes';
 import type { ToolContext } from '../tool';
 import { stagedContent } from './commit-content';
@@ -92,8 +94,10 @@ export async function planPop(context: ToolContext) {
   const staged = changes.filter(({ status }) => !isClean || status === 'A').map(asEntries);
   await draft.set([...new Map([...staged, ...prediction.conflicts])]);
   const restaged = index.entries.differences(draft.read());
+  const sources = await sourcesForEntries({ ...context, repo: scratch.repo }, source.read(), overwrite.written);
 
   return undoable(context, {
+    sources,
     // Not the merged tree, which every staged file is part of.
     facts: {
       action: 'pop' as const,
@@ -127,7 +131,7 @@ export async function planPop(context: ToolContext) {
       await overwrite.requireUnchanged();
       await scratch.publish();
       await draft.install();
-      await applyOverwrite(source.repo, overwrite);
+      await applyOverwrite(await withSources({ ...context, repo: source.repo }, sources), overwrite);
       await refreshIndex(repo);
       if (!isClean) throw conflictError(conflicts, 'The entry stays in the stash. Edit the files and git_add them.');
       await dropStashEntry(repo, entry.commit);

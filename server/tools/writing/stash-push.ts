@@ -3,12 +3,14 @@ import { createCommit, withIdentity } from '../../git/new-commit';
 import { listPaths, splitNul } from '../../git/paths';
 import { shortId } from '../../git/ref-names';
 import { readHead, readRef } from '../../git/refs';
+import { withSources } from '../../git/remotes/sources';
 import type { Repository } from '../../git/repository';
 import { IndexDraft } from '../../git/staging/index-draft';
 import { applyOverwrite, overwriteWith, readFromDisk } from '../../git/staging/overwrite';
 import { readIndex } from '../../git/staging/read-index';
 import { Scratch } from '../../git/staging/scratch';
 import { dropStashEntry, pushStashEntry, STASH_REF } from '../../git/stash';
+import { sourcesForEntries } from '../downloads';
 import { fileChanges } from '../evidence/changes';
 import { commitList } from '../evidence/commits';
 import type { ToolContext } from '../tool';
@@ -55,7 +57,8 @@ async function collect(context: ToolContext, scratch: Scratch, commit: string, i
     files: await files.writeTree(),
     untracked: untracked.length ? await loose.writeTree() : null,
   };
-  return { trees, clean, overwrite, restaged };
+  const sources = await sourcesForEntries(context, committed, overwrite.written);
+  return { trees, clean, overwrite, restaged, sources };
 }
 
 export async function planPush(context: ToolContext, message: string | undefined, includeUntracked: boolean) {
@@ -64,7 +67,7 @@ export async function planPush(context: ToolContext, message: string | undefined
   if (!commit) throw new ToolError('git-error', 'Nothing can be stashed before the first commit.');
   refuseDuringOperation(repo, 'rebase', 'am');
   const scratch = new Scratch(context);
-  const { trees, clean, overwrite, restaged } = await collect(context, scratch, commit, includeUntracked);
+  const { trees, clean, overwrite, restaged, sources } = await collect(context, scratch, commit, includeUntracked);
   const [headTree] = await repo.lookUp([`${commit}^{tree}`]);
   if (trees.index === headTree?.id && trees.files === headTree.id && !trees.untracked) {
     const hint = includeUntracked ? '' : ' Untracked files are stashed only with includeUntracked.';
@@ -89,6 +92,7 @@ export async function planPush(context: ToolContext, message: string | undefined
 
   return undoable(context, {
     facts: { action: 'push' as const, commit, branch, trees },
+    sources,
     footprint: { stash: true, index: restaged, files: overwrite.touched },
     async describe() {
       const shown = { ...context, repo: scratch.repo };
@@ -117,7 +121,7 @@ export async function planPush(context: ToolContext, message: string | undefined
         await dropStashEntry(repo, entry);
         throw error;
       });
-      await applyOverwrite(repo, overwrite);
+      await applyOverwrite(await withSources(context, sources), overwrite);
       return { message: STASHED };
     },
   });
