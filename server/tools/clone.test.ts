@@ -59,8 +59,11 @@ test('a clone that fails, is stopped or stalls leaves nothing', async () => {
   const { control, stop } = watchRun();
   const stopped = (await clone(stalled.url('r'))).run(control);
   const socket = await stalled.connected;
-  stop();
-  await expect(stopped).rejects.toMatchObject({ code: 'cancelled' });
+  stop('The server was shut down.');
+  await expect(stopped).rejects.toMatchObject({
+    code: 'cancelled',
+    message: 'The server was shut down. Nothing was left behind.',
+  });
   await expect.poll(() => socket.destroyed).toBe(true);
   await expect((await clone(stalled.url('r'))).run()).rejects.toMatchObject({ code: 'timeout' });
   expect(readdirSync(box.workspace)).toEqual([]);

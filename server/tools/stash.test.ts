@@ -30,6 +30,19 @@ describe('git_stash', () => {
     expect(content(repo.path)).toEqual(content(twin));
   });
 
+  test("keeps the agent's words out of the summary, as a commit does", async () => {
+    const repo = box.repository('echo MINE >f');
+    for (const [tool, params] of [
+      ['git_stash', { action: 'push', message: 'PROSE' }],
+      ['git_stash', { action: 'pop' }],
+      ['git_commit', { message: 'PROSE', files: ['f'] }],
+    ] as const) {
+      const call = await box.plan(tool, params, repo.path);
+      expect(call.plan.summary).not.toContain('PROSE');
+      await call.run();
+    }
+  });
+
   test('leaves older entries alone', async () => {
     const repo = box.repository('echo 1st >f; git stash -qm first; echo 2nd >f');
     await roundTrip(box, repo.path, 'git_stash', { action: 'push' });

@@ -59,5 +59,5 @@ export function watchRun() {
       seen.output += text;
     },
   };
-  return { control, seen, stop: () => stop.abort() };
+  return { control, seen, stop: (reason?: string) => stop.abort(reason) };
 }
