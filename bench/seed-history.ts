@@ -5,7 +5,6 @@ import { chain, type EventRow, type Head } from '../server/audit/event';
 import type { AuditLog } from '../server/audit/log';
 import { indexText } from '../server/calls/lookup/text-index';
 import { type CallRecord, decidersOf, fold, rowOf } from '../server/calls/record';
-import type { Database } from '../server/db/database';
 import { type StorageSettings, storageSchema } from '../server/settings';
 import { openLog } from '../server/storage';
 import { sampleCall } from './sample-calls';
@@ -36,12 +35,11 @@ export async function seedHistory(settings: StorageSettings, count: number): Pro
         records.push(record as CallRecord);
       }
       const deciders = records.flatMap((record) => decidersOf(record).map((by) => ({ callSeq: record.seq, by })));
-      // Made beforehand: PostgreSQL ends a transaction that keeps the writers' lock and does nothing.
-      const inserts = Object.entries({ events, calls: records.map(rowOf), deciders })
-        .filter(([, rows]) => rows.length > 0)
-        .map(([table, rows]) => insertOf(database, table, rows));
-      await database.exclusively(async (queries) => {
-        for (const { sql, json } of inserts) await queries.$executeRawUnsafe(sql, json);
+      const calls = records.map(rowOf);
+      await database.exclusively(async (_queries, rows) => {
+        await rows.insert('events', events);
+        await rows.insert('calls', calls);
+        if (deciders.length > 0) await rows.insert('deciders', deciders);
       });
     }
   });
@@ -55,24 +53,6 @@ export async function seedHistory(settings: StorageSettings, count: number): Pro
 async function withLog(settings: StorageSettings, work: (log: AuditLog) => Promise<void>): Promise<void> {
   const log = await openLog(settings);
   await work(log).finally(() => log.close());
-}
-
-/** One statement and one JSON parameter, which is several times as fast as `createMany`. */
-function insertOf({ dialect }: Database, table: string, rows: object[]) {
-  const columns = Object.keys(rows[0] ?? {}).map((name) => `"${name}"`);
-  const insert = `INSERT INTO ${table} (${columns}) SELECT`;
-  if (dialect === 'postgresql')
-    return {
-      sql: `${insert} ${columns} FROM json_populate_recordset(null::${table}, $1::text::json)`,
-      json: JSON.stringify(rows),
-    };
-  const values = rows.map((row) =>
-    Object.values(row).map((value) => (value instanceof Date ? value.getTime() : value)),
-  );
-  return {
-    sql: `${insert} ${columns.map((_, index) => `value ->> ${index}`)} FROM json_each($1)`,
-    json: JSON.stringify(values),
-  };
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {

@@ -4,7 +4,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const FOR_NODE: BuildOptions = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
 
-/** Prisma's adapter imports this client, but `OneConnectionAdapter` replaces the one method that uses it. */
+/** Prisma's adapter imports this client, but `sqlite-adapter.ts` replaces the one method that uses it. */
 const withoutLibsqlClient: Plugin = {
   name: 'without-libsql-client',
   setup({ onResolve, onLoad }) {

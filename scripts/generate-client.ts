@@ -10,6 +10,7 @@ for (const provider of PROVIDERS) {
   const generator = `generator client {
   provider = "prisma-client"
   output = "./${provider}"
+  compilerBuild = "small"
   moduleFormat = "esm"
   importFileExtension = ""
 }

@@ -129,9 +129,9 @@ export class AuditLog {
   private async commit(group: Write[]): Promise<void> {
     let workFailed = false;
     const committed = this.database
-      .exclusively(async (queries) => {
+      .exclusively(async (queries, rows) => {
         if (this.mayBeBehind()) await this.readOthers(queries);
-        const transaction = new Transaction(queries, this.latest);
+        const transaction = new Transaction(queries, rows, this.latest);
         const results = [];
         workFailed = true;
         for (const { work } of group) results.push(await work(transaction));

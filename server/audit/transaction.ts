@@ -1,21 +1,16 @@
 import type { Queries } from '../db/database';
+import type { HotTable, HotTables, Rows } from '../db/rows';
 import { sha256 } from '../json';
-import { type AuditEvent, chain, type EventDraft, type EventRow, type Head } from './event';
-
-export type BatchWriter<Row> = (queries: Queries, rows: Row[]) => Promise<unknown>;
-
-const insertEvents: BatchWriter<EventRow> = (queries, data) => queries.auditEvent.createMany({ data });
-
-const insertAttachments: BatchWriter<{ hash: string; content: string; createdAt: Date }> = (queries, data) =>
-  queries.attachment.createMany({ data });
+import { type AuditEvent, chain, type EventDraft, type Head } from './event';
 
 /** A change of state and the events that tell of it. They commit together or not at all. */
 export class Transaction {
   readonly events: AuditEvent[] = [];
-  private readonly batches = new Map<BatchWriter<never>, unknown[]>();
+  private readonly batches = new Map<HotTable, HotTables[HotTable][]>();
 
   constructor(
     readonly queries: Queries,
+    readonly rows: Rows,
     private head: Head,
     readonly now = new Date(),
   ) {}
@@ -25,25 +20,25 @@ export class Transaction {
     const { event, row } = chain(this.head, draft, this.now);
     this.head = event;
     this.events.push(event);
-    this.defer(insertEvents, row);
+    this.defer('events', row);
     return event;
   }
 
   /** Stores text beside the chain and returns the hash for an event to name. The caller has masked its secrets. */
   attach(content: string): string {
     const hash = sha256(content);
-    this.defer(insertAttachments, { hash, content, createdAt: this.now });
+    this.defer('attachments', { hash, content, createdAt: this.now });
     return hash;
   }
 
-  /** Writes `row` just before the commit, in one statement with the others for the same writer. */
-  defer<Row>(writer: BatchWriter<Row>, row: Row): void {
-    const rows = this.batches.get(writer);
+  /** Writes `row` just before the commit, together with the others for its table. */
+  defer<Table extends HotTable>(table: Table, row: HotTables[Table]): void {
+    const rows = this.batches.get(table);
     if (rows) rows.push(row);
-    else this.batches.set(writer, [row]);
+    else this.batches.set(table, [row]);
   }
 
   async flush(): Promise<void> {
-    for (const [writer, rows] of this.batches) await writer(this.queries, rows as never[]);
+    for (const [table, rows] of this.batches) await this.rows.insert(table, rows);
   }
 }

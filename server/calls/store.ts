@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Actor, AuditEvent } from '../audit/event';
 import type { AuditLog } from '../audit/log';
-import type { BatchWriter, Transaction } from '../audit/transaction';
+import type { Transaction } from '../audit/transaction';
 import { Refusal } from '../errors';
 import {
   type CallRecord,
@@ -23,11 +23,6 @@ export interface Step {
 }
 
 export type Change = (record: CallRecord, transaction: Transaction) => Step[];
-
-const insertCalls: BatchWriter<ReturnType<typeof rowOf>> = (queries, data) => queries.call.createMany({ data });
-
-const insertDeciders: BatchWriter<{ by: string; callSeq: number }> = (queries, data) =>
-  queries.decider.createMany({ data });
 
 const PAGE = 100;
 
@@ -72,7 +67,7 @@ export class CallStore {
     return this.log.write((transaction) => {
       const { record, event } = this.apply(transaction, id, undefined, begin(transaction));
       const row = rowOf(record);
-      transaction.defer(insertCalls, row);
+      transaction.defer('calls', row);
       this.uncommitted.set(event, { record, size: row.state.length });
       return record;
     });
@@ -91,10 +86,7 @@ export class CallStore {
     const data = changingColumns(record);
     // Later writes that share this commit must read the row, not the memory of it.
     this.recent.delete(id);
-    const { count } = await transaction.queries.call.updateMany({
-      where: { seq: before.seq, version: before.version },
-      data,
-    });
+    const count = await transaction.rows.update('calls', { seq: before.seq, version: before.version }, data);
     if (count !== 1) throw new Error(`Call ${id} was changed outside the audit log`);
     this.uncommitted.set(event, { record, size: data.state.length });
     return record;
@@ -113,7 +105,7 @@ export class CallStore {
     if (!record || !event) throw new Error('A change needs a step');
     const known = before ? decidersOf(before) : [];
     for (const by of decidersOf(record)) {
-      if (!known.includes(by)) transaction.defer(insertDeciders, { by, callSeq: record.seq });
+      if (!known.includes(by)) transaction.defer('deciders', { by, callSeq: record.seq });
     }
     return { record, event };
   }

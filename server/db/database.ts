@@ -1,4 +1,5 @@
 import type { Prisma, PrismaClient } from './generated/sqlite/client';
+import type { Rows } from './rows';
 
 export type Queries = Prisma.TransactionClient;
 
@@ -20,7 +21,7 @@ export interface Database {
   /** Absent on SQLite, which has one host. */
   peers?: Peers;
   /** Runs `work` as the only writer, across processes and hosts, and commits durably. */
-  exclusively<Result>(work: (queries: Queries) => Promise<Result>): Promise<Result>;
+  exclusively<Result>(work: (queries: Queries, rows: Rows) => Promise<Result>): Promise<Result>;
   /** False only if it is certain that no other process has committed since this was last asked. */
   mayHaveChanged(): boolean;
   /** Calls back soon after another process commits. Only a hint: the tables are the truth. */

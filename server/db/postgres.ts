@@ -8,6 +8,7 @@ import type { PrismaClient } from './generated/sqlite/client';
 import { CREATE_MIGRATIONS_TABLE, missingMigrations } from './migrations';
 import { WRITER_LOCK } from './postgres-locks';
 import { GuardedPool, reasonOf } from './postgres-pool';
+import { postgresRows } from './postgres-rows';
 import { announceCommit, Session } from './postgres-session';
 
 /** How long the database, or a host that holds the writer lock, may stay silent before it is given up. */
@@ -32,7 +33,7 @@ export async function openPostgres(connectionString: string, patienceMs = PATIEN
     dialect: 'postgresql',
     client,
     peers: session,
-    exclusively: (work) => client.$transaction(work),
+    exclusively: (work) => client.$transaction((queries) => work(queries, postgresRows(queries))),
     mayHaveChanged: () => true,
     watch(onChange) {
       session.onChange = onChange;

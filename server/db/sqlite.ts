@@ -5,7 +5,7 @@ import { messageOf, SetupError } from '../errors';
 import type { Database } from './database';
 import { PrismaClient } from './generated/sqlite/client';
 import { CREATE_MIGRATIONS_TABLE, missingMigrations } from './migrations';
-import { OneConnectionAdapter } from './sqlite-adapter';
+import { SharedConnection } from './sqlite-adapter';
 
 const WATCH_INTERVAL_MS = 200;
 
@@ -18,10 +18,10 @@ export function openSqlite(dataDir: string): Database {
   if (existsSync(movedSqliteFile(dataDir)) && !existsSync(sqliteFile(dataDir)))
     throw new SetupError(`The database of ${dataDir} was moved to PostgreSQL. Set DATABASE_URL.`);
   const connection = connectSqlite(sqliteFile(dataDir));
-  const client = new PrismaClient({
-    adapter: new OneConnectionAdapter(connection),
-    transactionOptions: { maxWait: 60_000, timeout: 60_000 },
-  });
+  const shared = new SharedConnection(connection);
+  const client = new PrismaClient({ adapter: shared.outside });
+  // Prisma's own transactions build a new client each time, which costs more than the commit.
+  const writer = new PrismaClient({ adapter: shared.inside });
   // data_version changes when another connection commits, and costs microseconds to ask.
   const dataVersion = connection.prepare('PRAGMA data_version').raw(true);
   const changeDetector = () => {
@@ -36,7 +36,7 @@ export function openSqlite(dataDir: string): Database {
   return {
     dialect: 'sqlite',
     client,
-    exclusively: (work) => client.$transaction(work),
+    exclusively: (work) => shared.transact(() => work(writer, shared.rows)),
     mayHaveChanged: changeDetector(),
     watch(onChange) {
       const hasChanged = changeDetector();
@@ -44,7 +44,8 @@ export function openSqlite(dataDir: string): Database {
     },
     async close() {
       clearInterval(watcher);
-      await client.$disconnect();
+      await Promise.all([client.$disconnect(), writer.$disconnect()]);
+      await shared.close();
     },
   };
 }

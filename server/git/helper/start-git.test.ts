@@ -20,6 +20,18 @@ test('git leads a process group of its own, and simple-git keeps none of its out
   expect.assertions(2);
 });
 
+test('git gets each variable whole, and not the package that they came in', async () => {
+  const env = { PATH: process.env.PATH, GIT_AUTHOR_NAME: 'é "a=b"' };
+  let printed = '';
+  await startGit({ ...command('-c', 'alias.env=!env', 'env'), env }, (child) => {
+    child.stdout.on('data', (chunk) => (printed += chunk));
+    child.stdin.end();
+  });
+  expect(printed).toContain('GIT_AUTHOR_NAME=é "a=b"\n');
+  expect(printed).not.toContain('COUNTERSIGN');
+  await expect(startGit({ ...command('version'), env: { ...env, CUT: 'a\0b' } }, () => {})).rejects.toThrow('NUL');
+});
+
 test('a git that cannot be started is an error, not an exit code', async () => {
   await expect(startGit({ ...command('version'), env: { PATH: '/nowhere' } }, () => {})).rejects.toThrow();
 });

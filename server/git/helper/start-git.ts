@@ -6,7 +6,13 @@ import type { Command } from './protocol';
 /** After git exits, how long a daemon that it started (ssh's ControlPersist) may hold its pipes open. */
 const PIPE_GRACE_MS = 1000;
 
-type Spawnable = ChildProcess & { spawn(options: object): unknown };
+type Spawnable = ChildProcess & { spawn(options: { envPairs: string[]; detached: boolean }): unknown };
+
+/** simple-git copies and scans each variable many times over, a sixth of this process's work, so they travel as one. */
+const PACKED = 'COUNTERSIGN_PACKED_ENVIRONMENT';
+
+const unpack = (pair: string): string[] =>
+  pair.startsWith(`${PACKED}=`) ? JSON.parse(pair.slice(PACKED.length + 1)) : [pair];
 
 let newest: ChildProcess | undefined;
 
@@ -15,7 +21,7 @@ let newest: ChildProcess | undefined;
 subscribe('child_process', (message) => {
   const child = (message as { process: Spawnable }).process;
   const spawn = child.spawn.bind(child);
-  child.spawn = (options) => spawn({ ...options, detached: true });
+  child.spawn = (options) => spawn({ ...options, envPairs: options.envPairs.flatMap(unpack), detached: true });
   // Out of descriptors, there are no pipes, and simple-git throws before it listens for this.
   child.on('error', () => {});
   newest = child;
@@ -26,11 +32,13 @@ export async function startGit(
   { args, cwd, env }: Command,
   onStart: (child: ChildProcessWithoutNullStreams) => void,
 ): Promise<number> {
+  const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  // The system would cut it short there.
+  if (pairs.some((pair) => pair.includes('\0'))) throw new Error('A variable holds a NUL character');
   let exitCode = -1;
   const git = simpleGit({
     baseDir: cwd,
     // Its guards are for callers that pass on untrusted options. These are all the server's own.
-    allowEnvironment: Object.keys(env),
     allowConfig: ['*'],
     unsafe: { allowUnsafePack: true, allowUnsafeTemplateDir: true },
     completion: { onClose: true, onExit: false },
@@ -41,7 +49,7 @@ export async function startGit(
       return exitCode < -1 ? new Error(`git could not be started (${exitCode})`) : undefined;
     },
   });
-  git.env(env).outputHandler((_binary, stdout, stderr) => {
+  git.env({ [PACKED]: JSON.stringify(pairs) }).outputHandler((_binary, stdout, stderr) => {
     const child = newest as ChildProcessWithoutNullStreams;
     // It would keep all output in memory, however much there is.
     stdout.removeAllListeners('data');
