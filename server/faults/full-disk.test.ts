@@ -89,13 +89,12 @@ test("with the repository's disk full no write claims success, no work is lost, 
   for (const [tool, params] of [
     ['git_clone', { url: `file://${repo}`, path: 'copy' }],
     ['git_checkout', { ref: 'side' }],
-    ['git_checkout', { ref: 'main' }],
     ['git_merge', { branch: 'side' }],
     ['git_add', { paths: ['work'] }],
     ['git_commit', { message: 'work' }],
     ['git_branch', { name: 'topic' }],
   ] as const) {
-    for (const spareBytes of params.ref === 'main' || /commit|branch/.test(tool) ? [0] : [0, 100_000]) {
+    for (const spareBytes of /commit|branch/.test(tool) ? [0] : [0, 100_000]) {
       const before = state();
       fill(spareBytes);
       const call = await attempt(tool, params);
@@ -109,6 +108,8 @@ test("with the repository's disk full no write claims success, no work is lost, 
       expect(state(), name).toBe(before);
     }
     expect((await attempt(tool, params)).status, tool).toBe('succeeded');
+    // Not tried on the full disk, where it works: the large file that it removes makes the room.
+    sh('git switch -q main');
   }
   await product.cli('audit', 'verify');
 });
