@@ -18,6 +18,8 @@ import { Slots } from './slots';
 const DEFAULT_MAX_BYTES = 256 * 1024 * 1024;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_MESSAGE_LENGTH = 4000;
+/** That of a nested repository is not checked, and may be a link to any file. */
+const QUOTED_PACKED_REFS = /((?:unexpected|unterminated) line) in .*/s;
 
 export interface GitOptions {
   /** Exit codes besides 0 that are an answer and no failure. */
@@ -110,7 +112,7 @@ function interpret(command: Command, outcome: Outcome, options: GitOptions): Git
       return text;
     },
     bytes: outcome.stdout,
-    stderr: redact(outcome.stderr),
+    stderr: redact(outcome.stderr.replace(QUOTED_PACKED_REFS, '$1 in a packed-refs file')),
     truncated,
   };
   const { okExitCodes = [] } = options;

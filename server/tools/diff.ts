@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
+import { checkNestedRefs } from '../git/guard/submodules';
+import { readIndex } from '../git/staging/read-index';
 import { commandLine } from './command-line';
 import { PATCH_FLAGS, pathFilter, ResultBudget, readDraft, requireRange, truncatedField } from './reading';
 import { defineTool } from './tool';
@@ -15,7 +17,8 @@ export const gitDiff = defineTool({
   }),
   result: z.object({ diff: z.string().describe('Empty if nothing differs'), ...truncatedField }),
   errors: {},
-  async plan({ ref, path, staged }, { repo, limits }) {
+  async plan({ ref, path, staged }, context) {
+    const { repo, limits } = context;
     const { args, pathspecMagic } = pathFilter(repo, path);
     const range = ref === undefined ? [] : [await requireRange(repo, ref)];
     if (staged && ref?.includes('..')) throw new ToolError('git-error', 'Give either `staged` or a range, not both.');
@@ -37,6 +40,9 @@ export const gitDiff = defineTool({
           truncate: true,
         },
       );
+      if (/^.?[ +]Subproject commit /m.test(stdout)) {
+        for (const folder of (await readIndex(context)).entries.submodules()) checkNestedRefs(repo, folder);
+      }
       const budget = new ResultBudget(limits.maxResultBytes, truncated);
       return { diff: budget.text(stdout), ...budget.mark };
     });

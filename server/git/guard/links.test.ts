@@ -56,6 +56,17 @@ test.each<[string, string, any, object, string?]>([
   expect(error.message + JSON.stringify(error.details)).not.toContain(SECRET);
 });
 
+test.each<[string, any, object]>([
+  ['refs/heads/main', 'git_diff', {}],
+  ['refs/heads/main', 'git_add', { paths: ['sub'] }],
+  ['packed-refs', 'git_status', {}],
+])('nothing is read through %s of a nested repository by %s', async (link, tool, params) => {
+  const nested =
+    'git init -q sub; git -C sub commit -q --allow-empty -m sub; git add sub 2>&1; git -C sub pack-refs --all';
+  const { path } = linkedOut(`sub/.git/${link}`, nested);
+  expect((await failureOf(box.call(tool, params, path))).message).not.toContain(SECRET);
+});
+
 test.runIf(canRun('git-lfs'))('no file is checked out through a link in the LFS store', async () => {
   const { path, file, sh } = linkedOut(
     'link',

@@ -107,7 +107,7 @@ export function* placesReached({ gitDir, commonDir }: GitFolders): Generator<Rea
   }
 }
 
-function refuseLink(link: string | undefined): void {
+export function refuseLink(link: string | undefined): void {
   if (link) throw new ToolError('unsafe-repo', `${link} is a link, and git is not let through one. Remove the link.`);
 }
 

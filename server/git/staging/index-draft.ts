@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { systemErrorCode, ToolError } from '../../errors';
 import { Disk } from '../disk';
+import { checkNestedRefs } from '../guard/submodules';
 import { paced } from '../pace';
 import { diskPath, joinNul } from '../paths';
 import type { Repository } from '../repository';
@@ -47,6 +48,7 @@ export class IndexDraft {
       const known = this.base?.entries.entries(file)[0];
       if (known?.flags.includes('skip-worktree')) return;
       const isPlainFolder = disk.isFolder(file) && known?.mode !== SUBMODULE_MODE && !disk.isRepository(file);
+      if (disk.isFolder(file)) checkNestedRefs(this.repo, file);
       (disk.reaches(file) && !isPlainFolder ? present : gone).push(file);
     });
     await this.update(['--force-remove'], gone);

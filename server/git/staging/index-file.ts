@@ -1,4 +1,5 @@
 import { decodePath, encodePath } from '../paths';
+import { SUBMODULE_MODE } from '../tree-changes';
 
 /** What a path holds in the index or in a tree. */
 export interface Version {
@@ -72,6 +73,10 @@ export class IndexFile {
   hasFolder(path: string): boolean {
     const prefix = `${toName(path)}/`;
     return this.names[this.position(prefix)]?.startsWith(prefix) ?? false;
+  }
+
+  submodules(): string[] {
+    return this.names.filter((_name, at) => this.entryAt(at).mode === SUBMODULE_MODE).map(toPath);
   }
 
   conflicts(): string[] {
