@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const FOR_NODE: BuildOptions = { bundle: true, format: 'esm', platform: 'node', target: 'node20', logLevel: 'warning' };
@@ -13,6 +14,18 @@ const withoutLibsqlClient: Plugin = {
   },
 };
 
+/** Prisma ships its query compiler as megabytes of base64 in a script, which Node would parse and keep at each start. */
+const wasmAsFile: Plugin = {
+  name: 'wasm-as-file',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.wasm-base64\.mjs$/ }, async ({ path }) => {
+      const name = basename(path).replace('-base64.mjs', '');
+      writeFileSync(`dist/${name}`, (await import(path)).wasm, 'base64');
+      const contents = `import fs from 'node:fs'; export const wasm = fs.readFileSync(new URL('${name}', import.meta.url));`;
+      return { contents };
+    }),
+};
+
 // Bundled, the server starts without resolving thousands of files; split, each command loads only what it uses.
 const buildProgram = () =>
   build({
@@ -20,10 +33,13 @@ const buildProgram = () =>
     entryPoints: { countersign: 'server/cli/main.ts', 'helper-main': 'server/git/helper-main.ts' },
     outdir: 'dist',
     splitting: true,
+    // Less to parse and to keep. Names stay, for stack traces.
+    minifyWhitespace: !process.env.READABLE,
+    lineLimit: process.env.READABLE ? 0 : 200,
     external: ['libsql', 'pg-native'],
     // Its main file requires its parts in a way that no bundler can follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-    plugins: [withoutLibsqlClient],
+    plugins: [withoutLibsqlClient, wasmAsFile],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
@@ -55,4 +71,5 @@ async function buildClient() {
 }
 
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 await Promise.all([buildProgram(), buildBin(), buildClient()]);

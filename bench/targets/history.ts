@@ -37,6 +37,7 @@ async function seededGate(options: Options, calls: number): Promise<Gate> {
   await seedHistory(storageSchema.parse({ data: gate.box.data, databaseUrl: gate.env.DATABASE_URL }), calls);
   await gate.start();
   const repo = gate.box.repository();
+  await gate.submit({ tool: 'git_status', repo });
   for (let n = 0; n < PENDING; n++) await gate.submit({ tool: 'git_branch', params: { name: `pending-${n}` }, repo });
   return gate;
 }

@@ -9,17 +9,26 @@ const PAGES = {
   Inbox: ['/', 'pending-0'],
   Call: ['/calls/ID', 'Timeline'],
   Audit: ['/audit', 'pending-19'],
-  Repositories: ['/repositories', 'billing-'],
+  Repositories: ['/repositories', 'main'],
   Rules: ['/rules', 'Protect main'],
   Agents: ['/agents', 'builder'],
   Hosts: ['/hosts', 'This host'],
   Settings: ['/settings', 'Personal tokens'],
 } as const;
 
-async function load(page: Page, route: string, text: string): Promise<number> {
-  await page.goto(route, { waitUntil: 'commit' });
-  const isShown = `document.querySelector('main')?.textContent.includes('${text}') && !document.querySelector('[aria-label=Loading]')`;
-  return Number(await (await page.waitForFunction(`(${isShown}) && performance.now()`)).jsonValue());
+/** Runs in the page. */
+const timeIfShown = (text: string) =>
+  document.querySelector('main')?.textContent.includes(text) &&
+  !document.querySelector('[aria-label=Loading]') &&
+  performance.now();
+
+/** The median milliseconds from a full load until `text` shows. */
+export async function timePage(page: Page, route: string, text: string): Promise<string> {
+  const load = async () => {
+    await page.goto(route, { waitUntil: 'commit' });
+    return Number(await (await page.waitForFunction(timeIfShown, text)).jsonValue());
+  };
+  return figure((await interleave({ load }, 5)).load.median);
 }
 
 export async function timePages(gates: Record<string, Gate>): Promise<void> {
@@ -27,10 +36,8 @@ export async function timePages(gates: Record<string, Gate>): Promise<void> {
   for (const gate of Object.values(gates)) {
     const [{ id }] = (await gate.rest('admin', '/calls?limit=1')).items;
     await withConsole(gate, async (page) => {
-      for (const [name, [route, text]] of Object.entries(PAGES)) {
-        const { loaded } = await interleave({ loaded: () => load(page, route.replace('ID', id), text) }, 5);
-        cells.get(name)?.push(figure(loaded.median));
-      }
+      for (const [name, [route, text]] of Object.entries(PAGES))
+        cells.get(name)?.push(await timePage(page, route.replace('ID', id), text));
     });
   }
   const row = table('Console pages, from a full load until the data shows (median ms)', [

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withConsole } from '../kit/browser';
 import { type Gate, type Options, withGate } from '../kit/gate';
 import { send } from '../kit/http';
 import { memoryOf, run } from '../kit/processes';
@@ -7,6 +8,7 @@ import { makeRepository, type Shape, SMALL } from '../kit/repositories';
 import { summarize, timed } from '../kit/timing';
 import { daysWork, type Step } from './day';
 import { approveEverything, interfacesOf } from './interfaces';
+import { timePage } from './pages';
 
 interface Scene {
   title: string;
@@ -87,6 +89,12 @@ async function play(gate: Gate, { title, shape, rounds, rules = 0, edit }: Scene
     row(tool, ...medians, figure(Math.max(...(samples.get(`${tool} stall`) ?? []))));
   }
   console.log(`\nThe server held at most ${figure(peak)} MiB after a call.`);
+  const [commit] = (await gate.rest('admin', '/calls?tool=git_commit&limit=1')).items;
+  await withConsole(gate, async (page) => {
+    console.log(`A commit's page loads in ${await timePage(page, `/calls/${commit.id}`, 'src/part-')} ms,`);
+    console.log(`Repositories in ${await timePage(page, '/repositories', 'main')} ms,`);
+    console.log(`and Rules in ${await timePage(page, '/rules', 'Protect main')} ms.`);
+  });
 }
 
 export const TOURS = Object.fromEntries(

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Prisma, PrismaClient } from './generated/sqlite/client';
 import type { Rows } from './rows';
 
@@ -36,6 +37,8 @@ export interface DatabaseLocation {
 
 /** Opens the database and brings it to the current format. */
 export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): Promise<Database> {
+  // Prisma's query compiler is WebAssembly whose answers are cached. Optimising it would cost 20 MiB and gain nothing.
+  setFlagsFromString('--liftoff-only');
   if (databaseUrl) return (await import('./postgres')).openPostgres(databaseUrl);
   return (await import('./sqlite')).openSqlite(dataDir);
 }

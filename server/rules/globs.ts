@@ -14,7 +14,7 @@ function compile(glob: string, ignoreCase: boolean): RegExp {
   });
 }
 
-export const isExclusion = (glob: string): boolean => glob.startsWith('!');
+const isExclusion = (glob: string): boolean => glob.startsWith('!');
 
 export const withoutExclusionMark = (glob: string): string => glob.replace(/^!/, '');
 
