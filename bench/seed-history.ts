@@ -39,7 +39,7 @@ export async function seedHistory(settings: StorageSettings, count: number): Pro
       await database.exclusively(async (_queries, rows) => {
         await rows.insert('events', events);
         await rows.insert('calls', calls);
-        if (deciders.length > 0) await rows.insert('deciders', deciders);
+        await rows.insert('deciders', deciders);
       });
     }
   });

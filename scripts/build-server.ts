@@ -34,8 +34,8 @@ const buildProgram = () =>
     outdir: 'dist',
     splitting: true,
     // Less to parse and to keep. Names stay, for stack traces.
-    minifyWhitespace: !process.env.READABLE,
-    lineLimit: process.env.READABLE ? 0 : 200,
+    minifyWhitespace: true,
+    lineLimit: 200,
     external: ['libsql', 'pg-native'],
     // Its main file requires its parts in a way that no bundler can follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },

@@ -80,7 +80,8 @@ async function play(gate: Gate, { title, shape, rounds, rules = 0, edit }: Scene
         );
         peak = Math.max(peak, memoryOf(gate.pid()).own);
       }
-      await shell('rm -rf ../copy');
+      // Else each clone would be larger than the one before.
+      await shell(`rm -rf ../copy; git push -q origin :${name}`);
     }
   }
   const row = table(`Every tool: ${title} (median ms)`, ['Tool', ...Object.keys(ways), 'Worst stall']);

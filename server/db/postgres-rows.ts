@@ -6,7 +6,8 @@ const quoted = (row: object) => Object.keys(row).map((name) => `"${name}"`);
 /** Rows go as one JSON parameter, so that any number of them is one statement and one round trip. */
 export const postgresRows = (queries: Queries): Rows => ({
   async insert(table, rows) {
-    const columns = quoted(rows[0] ?? {});
+    if (!rows[0]) return;
+    const columns = quoted(rows[0]);
     const source = `json_populate_recordset(null::${table}, $1::text::json)`;
     await queries.$executeRawUnsafe(
       `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${source}`,

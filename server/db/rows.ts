@@ -1,11 +1,12 @@
-import type { Attachment, AuditEvent, Call, Decider } from './generated/sqlite/client';
+import type { Attachment, AuditEvent, BranchTip, Call, Decider } from './generated/sqlite/client';
 
-/** The tables that every call writes to, with their rows as the Prisma models define them. */
+/** The tables that every call writes to or that take thousands of rows at once, with their rows as the Prisma models define them. */
 export interface HotTables {
   events: AuditEvent;
   attachments: Omit<Attachment, 'id'>;
   calls: Call;
   deciders: Decider;
+  branch_tips: BranchTip;
 }
 
 export type HotTable = keyof HotTables;

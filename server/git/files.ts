@@ -71,7 +71,8 @@ export const absoluteFrom = (base: string, file: string): string => (path.isAbso
 
 /** Where a path leads, also when its end does not exist yet or is a dangling link. */
 export function realPath(file: string, linksLeft = 40): string {
-  const existing = unlessAbsent(() => fs.realpathSync.native(file));
+  // Asking first spares an exception, which costs more than all the rest.
+  const existing = fs.existsSync(file) && unlessAbsent(() => fs.realpathSync.native(file));
   if (existing) return existing;
   const parent = realPath(path.dirname(file), linksLeft);
   const joined = path.join(parent, path.basename(file));

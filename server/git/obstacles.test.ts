@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findObstacles } from './obstacles';
+import { indexPathOf, loadIndex } from './staging/read-index';
 import { sharedSandbox } from './testing/sandbox';
 
 const box = await sharedSandbox();
+const indexOf = (repo) => loadIndex(repo, indexPathOf(repo)).entries;
 
 /** `put` makes room for a file or link, whatever is at its path or its parents'. */
 const PUT = `put() { [ -d "\${1%/*}" -a ! -L "\${1%/*}" ] || rm -f "\${1%/*}"; mkdir -p "$(dirname "$1")"; rm -rf "$1"
@@ -44,7 +46,7 @@ test('a switch with no obstacles succeeds and loses nothing', async () => {
     const [fromId, toId, ...mine] = sh(`${PUT}; git checkout -qf start; git clean -qfdx
       ${from}; ${commit}; ${to}; ${commit}; git checkout -q HEAD~1; ${local}; ${MY_WORK}`).split('\n');
     const { edited, untracked } = await findObstacles(repo, fromId, toId);
-    expect(await findObstacles(repo, fromId, toId, { narrow: true })).toMatchObject({ edited, untracked });
+    expect(await findObstacles(repo, fromId, toId, indexOf(repo))).toMatchObject({ edited, untracked });
     const [outcome, ...left] = sh(
       `git switch -q --no-overwrite-ignore --detach ${toId} && echo switched || echo refused; ${MY_WORK}`,
     ).split('\n');
@@ -56,11 +58,19 @@ test('a switch with no obstacles succeeds and loses nothing', async () => {
   expect([...seen]).toEqual(expect.arrayContaining(['clear', 'obstructed and refused']));
 });
 
-test('a narrow search sees a staged file where a folder must go, and passes over the rest of other folders', async () => {
-  const { path: top, sh } =
-    box.repository(`git switch -qc other; mkdir '[é]'; touch '[é]/a' docs/a; git add .; git commit -qm other
-    git switch -q main; echo MINE >'[é]'; git add .; rm '[é]'; echo MINE >docs/d`);
+test.each([
+  ['nothing', '', []],
+  ['an edit of the same length', 'echo b >changed', ['changed']],
+  ['a new mode', 'chmod +x changed', ['changed']],
+  ['a staged edit that was taken back on disk', 'echo b >changed; git add changed; echo a >changed', ['changed']],
+  ['a staged file where a folder must go', 'echo MINE >new; git add new; rm new', ['new']],
+])('with the index at hand, %s is seen to be in the way', async (_name, local, inTheWay) => {
+  const { path: top, sh } = box.repository(`echo a >changed; git add .; git commit -qm base; git switch -qc other
+    mkdir new; touch new/a; echo c >changed; git add .; git commit -qm other; git switch -q main; echo MINE >docs/d; ${local}`);
   const [from, to] = sh('git rev-parse main other').split('\n');
-  const { edited, status } = await findObstacles(await box.open(top, 'plan'), from, to, { narrow: true });
-  expect([edited, status.tracked.map(({ path }) => path)]).toEqual([['[é]'], ['[é]']]);
+  const repo = await box.open(top, 'plan');
+  const { edited, status } = await findObstacles(repo, from, to, indexOf(repo));
+  expect(edited).toEqual(inTheWay);
+  // Only a status of the whole tree finds the unrelated edit.
+  expect(status.tracked.some(({ path }) => path === 'docs/d')).toBe(inTheWay.length > 0);
 });

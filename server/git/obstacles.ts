@@ -2,14 +2,15 @@ import { readdir } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ToolError } from '../errors';
 import { lstat } from './files';
-import { decodePath, diskPath, isEscaped, listPaths, parentsOf } from './paths';
+import { decodePath, diskPath, listPaths, parentsOf } from './paths';
 import type { Repository } from './repository';
+import type { IndexFile } from './staging/index-file';
 import { readStatus, type Status, type TrackedChange } from './status';
 import { SUBMODULE_MODE, type TreeChange, treeChanges } from './tree-changes';
+import { isUntouched } from './untouched';
 
 const PATHS_PER_TURN = 500;
-/** Git holds each file against each pathspec, so many of them cost more than they save. */
-const MAX_PATHSPECS = 50;
+const CLEAN: Status = { tracked: [], untracked: [], truncated: false };
 
 export interface Obstacles {
   changes: TreeChange[];
@@ -71,31 +72,19 @@ function isOverwritten(repo: Repository, local: TrackedChange, change: TreeChang
   return local.unstaged === 'D' ? !isMissing(repo, local.path) : local.worktreeMode !== SUBMODULE_MODE;
 }
 
-/** The status of the changed paths and of any file at one of their parents. */
-function statusAround(repo: Repository, changes: TreeChange[]): Promise<Status> {
-  const parents = new Set(changes.slice(0, MAX_PATHSPECS).flatMap(({ path }) => parentsOf(path)));
-  if (changes.length + parents.size > MAX_PATHSPECS || changes.some(({ path }) => isEscaped(path))) {
-    return readStatus(repo, { untracked: 'no' });
-  }
-  // With a backslash in it, a pattern matches that name alone and not all that is in a folder of that name.
-  const exactly = (file: string) => `:(glob)${file.replace(/[*?[\\]|.$/gsu, '\\$&')}`;
-  const paths = [...changes.map(({ path }) => `:(literal)${path}`), ...Array.from(parents, exactly)];
-  return readStatus(repo, { untracked: 'no', paths, pathspecMagic: true });
-}
-
 /**
- * What stands in the way of moving the index and the working tree from one commit or tree to another. With `narrow`,
- * `status` may leave out files that have no bearing on that, which saves time in a large tree and costs it in a small one.
+ * What stands in the way of moving the index and the working tree from one commit or tree to another. Given the
+ * `index`, `status` may leave out the files that have no bearing on that.
  */
 export async function findObstacles(
   repo: Repository,
   from: string | null,
   to: string,
-  { narrow = false } = {},
+  index?: IndexFile,
 ): Promise<Obstacles> {
   const listing = treeChanges(repo, from, to);
-  const reading = narrow ? listing.then((found) => statusAround(repo, found)) : readStatus(repo, { untracked: 'no' });
-  const [changes, status] = await Promise.all([listing, reading]);
+  const isClean = index !== undefined && isUntouched(repo, index, await listing);
+  const [changes, status] = await Promise.all([listing, isClean ? CLEAN : readStatus(repo, { untracked: 'no' })]);
   const changeAt = new Map(changes.map((change) => [change.path, change]));
   const localAt = new Map(status.tracked.map((local) => [local.path, local]));
   const written = changes.filter((change) => change.status !== 'D');

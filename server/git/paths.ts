@@ -32,9 +32,6 @@ export function splitNul(bytes: Buffer): string[] {
 
 export const joinNul = (fields: string[]): Buffer => Buffer.concat(fields.map((field) => encodePath(`${field}\0`)));
 
-/** Such a name cannot be an argument of a command. */
-export const isEscaped = (file: string): boolean => ESCAPED.test(file);
-
 /** What to hand to `fs` for a path in the working tree. */
 export const diskPath = ({ top }: { top: string }, file: string): string | Buffer =>
   ESCAPED.test(file) ? Buffer.concat([Buffer.from(`${top}/`), encodePath(file)]) : `${top}/${file}`;

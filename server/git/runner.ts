@@ -18,6 +18,8 @@ import { Slots } from './slots';
 const DEFAULT_MAX_BYTES = 256 * 1024 * 1024;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_MESSAGE_LENGTH = 4000;
+/** Into a pipe these write each commit on its own, and the helper would wake for each. */
+const FLUSHING = new Set<string | undefined>(['log', 'rev-list', 'diff-tree']);
 /** That of a nested repository is not checked, and may be a link to any file. */
 const QUOTED_PACKED_REFS = /((?:unexpected|unterminated) line) in .*/s;
 
@@ -175,6 +177,7 @@ export class Runner {
       ...(network && ONLINE),
       ...place.env,
       ...(!options.pathspecMagic && { GIT_LITERAL_PATHSPECS: '1' }),
+      ...(FLUSHING.has(args[0]) && { GIT_FLUSH: '0' }),
       ...options.env,
       ...(!approved && BEFORE_APPROVAL),
     };

@@ -30,7 +30,6 @@ export interface StatusOptions {
   untracked?: 'no' | 'normal' | 'all';
   tracking?: boolean;
   paths?: string[];
-  pathspecMagic?: boolean;
   /** Cuts git's output here. */
   maxBytes?: number;
 }
@@ -56,10 +55,9 @@ function parseTracked(record: string, count: number): TrackedChange {
 }
 
 export async function readStatus(repo: Repository, options: StatusOptions = {}): Promise<Status> {
-  const { untracked = 'all', tracking, paths = [], pathspecMagic, maxBytes } = options;
+  const { untracked = 'all', tracking, paths = [], maxBytes } = options;
   const flags = [`--untracked-files=${untracked}`, '--no-renames', ...(tracking ? ['--branch', '--ahead-behind'] : [])];
   const { bytes, truncated } = await repo.git(['status', '--porcelain=v2', '-z', ...flags, '--', ...paths], {
-    pathspecMagic,
     maxBytes,
     truncate: maxBytes !== undefined,
   });

@@ -105,6 +105,16 @@ describe('git_add', () => {
     expect(objectFiles(repo.path)).toEqual(objects);
   });
 
+  test('stages among thousands of files just what git would', async () => {
+    const repo = box.repository(`mkdir many; (cd many; seq 1200 | xargs touch); echo a >many/1; git add .; git commit -qm many
+      echo b >many/1; chmod +x many/2; rm many/3 many/4 many/5; mkdir many/4; touch many/4/in many/new many/announced
+      ln -s 1 many/5; git add -N many/announced; touch many/6; echo unseen >many/7; git update-index --assume-unchanged many/7`);
+    const expected = repo.sh('cp .git/index .git/copy; export GIT_INDEX_FILE=.git/copy; git add .; git write-tree');
+    await box.call('git_add', { paths: ['.'] }, repo.path);
+    expect(repo.sh('git write-tree')).toBe(expected);
+    expect(repo.sh('git diff --cached --name-only --no-renames | wc -l')).toBe('8');
+  });
+
   test('takes more paths than fit on a command line', async () => {
     const repo = box.repository();
     const paths = Array.from({ length: 1500 }, (_, at) => `${'n'.repeat(200)}${at}`);

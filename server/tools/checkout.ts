@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { ToolError } from '../errors';
-import { stat } from '../git/files';
 import { findObstacles, refuseObstacles } from '../git/obstacles';
 import { operationInProgress } from '../git/operation';
 import { listPaths } from '../git/paths';
@@ -9,6 +8,7 @@ import { type Head, readHead } from '../git/refs';
 import { withSources } from '../git/remotes/sources';
 import type { Repository } from '../git/repository';
 import type { Footprint } from '../git/snapshots';
+import { readIndex } from '../git/staging/read-index';
 import { readStatus } from '../git/status';
 import { strandedCommits } from '../git/stranded';
 import { type TreeChange, treeChanges } from '../git/tree-changes';
@@ -17,11 +17,8 @@ import { describeSwitch, type Switch, staysPut } from './checkout-description';
 import { runSwitch, unwritten } from './checkout-run';
 import { resolveTarget, type Target } from './checkout-target';
 import { sourcesForChanges } from './downloads';
-import { defineTool, skippedHooksField } from './tool';
+import { defineTool, skippedHooksField, type ToolContext } from './tool';
 import { undoable } from './writing/undoable';
-
-/** Some two thousand files. */
-const LARGE_INDEX_BYTES = 200_000;
 
 interface Facts {
   /** As the agent gave it. */
@@ -59,10 +56,9 @@ async function refuseIfBusy(repo: Repository, head: Head, { branch }: Target): P
     throw new ToolError('git-error', `${branch} is open in the worktree at ${elsewhere}. Work there instead.`);
 }
 
-async function clearedChanges(repo: Repository, from: string | null, to: string): Promise<TreeChange[]> {
+async function clearedChanges(context: ToolContext, from: string | null, to: string): Promise<TreeChange[]> {
   if (from === to) return [];
-  const narrow = (stat(`${repo.gitDir}/index`)?.size ?? 0) > LARGE_INDEX_BYTES;
-  const obstacles = await findObstacles(repo, from, to, { narrow });
+  const obstacles = await findObstacles(context.repo, from, to, (await readIndex(context)).entries);
   const conflicts = obstacles.status.tracked.filter(({ conflicted }) => conflicted).map(({ path }) => path);
   if (conflicts.length > 0) {
     throw new ToolError('git-error', `There are unresolved conflicts in ${listPaths(conflicts)}. Resolve them first.`);
@@ -105,7 +101,7 @@ export const gitCheckout = defineTool({
     const target = await resolveTarget(repo, ref, head);
     await refuseIfBusy(repo, head, target);
     const [changes, stranded] = await Promise.all([
-      clearedChanges(repo, head.commit, target.commit),
+      clearedChanges(context, head.commit, target.commit),
       !head.ref && head.commit ? strandedCommits(repo, head.commit, { keptBy: [target.commit] }) : [],
     ]);
     const move: Switch = { head, target, changes, stranded };

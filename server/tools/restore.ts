@@ -50,7 +50,8 @@ async function findSource(context: ToolContext, params: Params) {
     commit: id ? { id, entries } : undefined,
   });
   if (unmatched.length) throw new ToolError('path-not-found', `No tracked file matches ${listPaths(unmatched)}.`);
-  const conflicts = files.filter((file) => entries.entries(file).some(({ stage }) => stage));
+  const conflicted = new Set(entries.conflicts());
+  const conflicts = files.filter((file) => conflicted.has(file));
   if (conflicts.length) {
     throw new ToolError(
       'git-error',

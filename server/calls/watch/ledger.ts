@@ -14,13 +14,16 @@ export type OutsideMove = Move & { at: string };
 export class Ledger {
   private readonly changed = new Set<string>();
   private readonly unexplained: Move[] = [];
+  private readonly stored: Set<string>;
 
   private constructor(
     private readonly where: { node: string; gitDir: string },
     private readonly tips: Map<string, string>,
     /** Undefined before the first look. */
     private readonly recent: OutsideMove[] | undefined,
-  ) {}
+  ) {
+    this.stored = new Set(tips.keys());
+  }
 
   static async open({ log, node }: Gate, gitDir: string): Promise<Ledger> {
     const watched = await log.queries.watchedGitDir.findFirst({ where: { node, gitDir } });
@@ -67,11 +70,13 @@ export class Ledger {
     const { queries, now } = transaction;
     const { where, tips, unexplained } = this;
     const changed = [...this.changed];
-    await queries.branchTip.deleteMany({ where: { ...where, branch: { in: changed } } });
+    const outdated = changed.filter((branch) => this.stored.has(branch));
+    if (outdated.length > 0) await queries.branchTip.deleteMany({ where: { ...where, branch: { in: outdated } } });
     const kept = changed.filter((branch) => tips.has(branch));
-    await queries.branchTip.createMany({
-      data: kept.map((branch) => ({ ...where, branch, commit: tips.get(branch) as string })),
-    });
+    await transaction.rows.insert(
+      'branch_tips',
+      kept.map((branch) => ({ ...where, branch, commit: tips.get(branch) as string })),
+    );
     if (this.isWatched && unexplained.length === 0) return;
     const events = [];
     for (let start = 0; start < unexplained.length; start += MOVES_PER_EVENT) {

@@ -88,7 +88,8 @@ export class Helper {
     const child = fork(fileURLToPath(file), [this.notesDir], {
       // A small young generation keeps the process small, which is its whole purpose.
       execArgv: [...execArgv, '--max-semi-space-size=1'],
-      env: {} as NodeJS.ProcessEnv,
+      // Left unset, simple-git's logger asks the terminal about colours five times for each command.
+      env: { DEBUG_COLORS: 'no' } as unknown as NodeJS.ProcessEnv,
       cwd: '/',
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { ToolError } from '../../errors';
 import { isWithin, listFolder, lstat, readLine, realPath } from '../files';
@@ -15,18 +15,19 @@ export const nearestExisting = (file: string): string => (lstat(file) ? file : n
 
 const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 });
 
+async function hasLfsFiles({ git }: Link, top: string): Promise<boolean> {
+  // With no .gitattributes in the index there are none. An index may leave out the start of a name.
+  if (!(await readFile(`${top}/.git/index`)).includes('attributes\0')) return false;
+  const options = { cwd: top, pathspecMagic: true, maxBytes: 1, truncate: true };
+  return (await git(['ls-files', '--', ':(attr:filter=lfs)'], options)).bytes.length > 0;
+}
+
 async function leftUnfetched(link: Link, top: string, said: string): Promise<string[]> {
   if (/cloned an empty repository/.test(said)) return ['The repository is empty.'];
   if (!lstat(`${top}/.git/index`)) return ["The working tree is empty: the remote's default branch does not exist."];
-  const lfsFiles = await link.git(['ls-files', '--', ':(attr:filter=lfs)'], {
-    cwd: top,
-    pathspecMagic: true,
-    maxBytes: 1,
-    truncate: true,
-  });
   return [
     ...(lstat(`${top}/.gitmodules`) ? ['Its submodules were not fetched.'] : []),
-    ...(lfsFiles.bytes.length ? ['Its Git LFS files were not fetched, and are pointers.'] : []),
+    ...((await hasLfsFiles(link, top)) ? ['Its Git LFS files were not fetched, and are pointers.'] : []),
   ];
 }
 

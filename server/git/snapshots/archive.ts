@@ -58,14 +58,17 @@ export class ArchiveWriter {
     return { start, size: chunk.length };
   }
 
-  /** Resolves once all is on disk. */
-  async seal({ before, offsets, ...rest }: Manifest): Promise<void> {
+  seal({ before, offsets, ...rest }: Manifest): void {
     const header = Buffer.alloc(HEADER_BYTES);
     header.write(MAGIC);
     header.writeBigUInt64BE(BigInt(this.position), START_AT);
     this.append(Buffer.from(JSON.stringify({ ...rest, before: toPlain(before), offsets: [...offsets] })));
     header.writeBigUInt64BE(BigInt(this.position), END_AT);
     fs.writeSync(this.fd, header, 0, HEADER_BYTES, 0);
+  }
+
+  /** Resolves once all is on disk. */
+  async sync(): Promise<void> {
     // Started together, these share one commit of the file system's journal.
     await Promise.all([fsync(this.fd), ...this.changedFolders.map(syncFolder)]);
   }

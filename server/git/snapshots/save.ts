@@ -41,6 +41,10 @@ async function survey(context: UndoContext, footprint: Footprint): Promise<Surve
 export const bytesToSave = async (context: UndoContext, footprint: Footprint): Promise<number> =>
   (await survey(context, footprint)).bytes;
 
+/** A write that only makes new refs can cost nobody any work, even if a power cut takes its undo data. */
+const mayOverwrite = (before: State): boolean =>
+  !isEmpty({ ...scopeOf(before), refs: [] }) || before.refs.size === 0 || [...before.refs.values()].some(Boolean);
+
 async function save(context: UndoContext, { scope, looseEnds }: Survey): Promise<State> {
   const archive = new ArchiveWriter(context.dataDir, context.callId);
   try {
@@ -56,7 +60,8 @@ async function save(context: UndoContext, { scope, looseEnds }: Survey): Promise
       pack = { start, size: archive.position - start };
     }
     const objects = [...looseEnds.copies].map(([id, bytes]): [string, Span] => [id, archive.append(bytes)]);
-    await archive.seal({ top: context.repo.top, before, offsets, pack, objects });
+    archive.seal({ top: context.repo.top, before, offsets, pack, objects });
+    if (mayOverwrite(before)) await archive.sync();
     return before;
   } catch (error) {
     removeArchive(context.dataDir, context.callId);

@@ -4,13 +4,15 @@ import path from 'node:path';
 import { systemErrorCode, ToolError } from '../../errors';
 import { Disk } from '../disk';
 import { checkNestedRefs } from '../guard/submodules';
-import { paced } from '../pace';
-import { diskPath, joinNul } from '../paths';
+import { paced, pacedFilter } from '../pace';
+import { diskPath, joinNul, splitNul } from '../paths';
 import type { Repository } from '../repository';
 import { SUBMODULE_MODE } from '../tree-changes';
 import type { IndexEntry, IndexFile, IndexFlag } from './index-file';
 import { indexPathOf, type LoadedIndex, loadIndex, readIndex, withIndex, writeIndex } from './read-index';
 import type { Scratch } from './scratch';
+
+const MANY_PATHS = 1000;
 
 /** Something that a write relies on was changed after it was planned. Nothing was written. */
 export class ChangedMeanwhile extends Error {}
@@ -44,7 +46,7 @@ export class IndexDraft {
   async stage(paths: string[], config?: Record<string, string>): Promise<void> {
     const disk = new Disk(this.repo);
     const [gone, present]: [string[], string[]] = [[], []];
-    await paced(paths, (file) => {
+    await paced(await this.perhapsEdited(paths), (file) => {
       const known = this.base?.entries.entries(file)[0];
       if (known?.flags.includes('skip-worktree')) return;
       const isPlainFolder = disk.isFolder(file) && known?.mode !== SUBMODULE_MODE && !disk.isRepository(file);
@@ -57,8 +59,11 @@ export class IndexDraft {
 
   /** Makes git look at those of the files that it was told to take as unchanged. */
   distrust(paths: string[]): Promise<void> {
-    const assumed = paths.filter((file) => this.base?.entries.version(file)?.flags.includes('assume-unchanged'));
-    return this.update(['--no-assume-unchanged'], assumed);
+    const assumed = new Set(this.base?.entries.flagged('assume-unchanged'));
+    return this.update(
+      ['--no-assume-unchanged'],
+      paths.filter((file) => assumed.has(file)),
+    );
   }
 
   /** Makes every entry that of the commit, and keeps to a sparse checkout's patterns. */
@@ -115,6 +120,14 @@ export class IndexDraft {
     }
   }
 
+  /** `update-index` looks at one file after another, and `diff-files` at many at once. */
+  private async perhapsEdited(paths: string[]): Promise<string[]> {
+    const entries = this.base?.entries;
+    if (!entries || paths.length < MANY_PATHS) return paths;
+    const edited = new Set(await editedFiles(this.repo));
+    return pacedFilter(paths, (file) => edited.has(file) || !entries.has(file));
+  }
+
   private async update(options: string[], paths: string[], config?: Record<string, string>): Promise<void> {
     if (!paths.length) return;
     await this.repo.git(['update-index', ...options, '-z', '--stdin'], { input: joinNul(paths), config });
@@ -152,6 +165,12 @@ export async function writeEntries(repo: Repository, changes: [path: string, ent
   );
   // From the end, git need not shift the entries that follow.
   await repo.git(['update-index', '-z', '--index-info'], { input: joinNul([...removals.reverse(), ...additions]) });
+}
+
+/** The tracked files that may differ from their entries. */
+export async function editedFiles(repo: Repository): Promise<string[]> {
+  const { bytes } = await repo.git(['diff-files', '--name-only', '--ignore-submodules=dirty', '-z']);
+  return [...new Set(splitNul(bytes))];
 }
 
 /** Notes which files match their entries, so that git need not read them again. */

@@ -21,6 +21,7 @@ const HEADER_BYTES = 12;
 const MAX_NAME_BYTES = 4096;
 const MODE_AT = 24;
 const ID_AT = 40;
+const STAGE_BITS = 0x3000_0000;
 const HAS_MORE_FLAGS = 0x4000;
 /** Extensions of a split and of a sparse index, whose entries are partly elsewhere. */
 const PARTIAL = ['link', 'sdir'];
@@ -80,7 +81,11 @@ export class IndexFile {
   }
 
   conflicts(): string[] {
-    return [...new Set(this.names.filter((_name, at) => this.flagsAt(at) & 0x3000_0000))].map(toPath);
+    return this.pathsWith(STAGE_BITS);
+  }
+
+  flagged(flag: IndexFlag): string[] {
+    return this.pathsWith(INDEX_FLAGS[flag]);
   }
 
   /** The paths whose entries differ, leaving aside what git only caches about the files. */
@@ -99,6 +104,10 @@ export class IndexFile {
         theirs++;
       }
     }
+  }
+
+  private pathsWith(bits: number): string[] {
+    return [...new Set(this.names.filter((_name, at) => this.flagsAt(at) & bits))].map(toPath);
   }
 
   private readEntry(start: number, version: number): number {

@@ -2,10 +2,10 @@ import { ToolError } from '../../errors';
 import { Disk } from '../disk';
 import { stampFrom } from '../files';
 import { paced, pacedFilter } from '../pace';
-import { joinNul, listPaths, splitNul } from '../paths';
+import { joinNul, listPaths } from '../paths';
 import type { Repository } from '../repository';
 import { SUBMODULE_MODE } from '../tree-changes';
-import { ChangedMeanwhile, IndexDraft, refreshIndex } from './index-draft';
+import { ChangedMeanwhile, editedFiles, IndexDraft, refreshIndex } from './index-draft';
 import type { IndexFile } from './index-file';
 import { type LoadedIndex, readIndex } from './read-index';
 import { Scratch, type ScratchContext } from './scratch';
@@ -24,11 +24,6 @@ export interface Overwrite {
   touched: string[];
   /** Throws `ChangedMeanwhile` if one of them was touched since. */
   requireUnchanged(): Promise<void>;
-}
-
-async function editedFiles(repo: Repository): Promise<string[]> {
-  const { bytes } = await repo.git(['diff-files', '--name-only', '--ignore-submodules=dirty', '-z']);
-  return [...new Set(splitNul(bytes))];
 }
 
 async function stampsOf(repo: Repository, paths: string[]) {
