@@ -12,7 +12,7 @@ const LAYERS = [
   ['tools', 'auth'],
   ['audit'],
   ['git', 'db'],
-  ['settings', 'errors', 'json', 'limits', 'logger', 'package-root', 'redact', 'repeat', 'teardown'],
+  ['settings', 'count', 'errors', 'json', 'limits', 'logger', 'package-root', 'redact', 'repeat', 'teardown'],
 ];
 
 const IMPORT = /(?:\b(?:import|export)(\s+type)?\s[^;']*?\bfrom\s+|\bimport\(?\s*)'(\.[^']+)'/g;

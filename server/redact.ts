@@ -1,4 +1,4 @@
-export const MASK = '[redacted]';
+const MASK = '[redacted]';
 
 /** Where a credential lies in a text. */
 export interface Span {

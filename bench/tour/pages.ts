@@ -12,7 +12,7 @@ const PAGES = {
   Repositories: ['/repositories', 'main'],
   Rules: ['/rules', 'Protect main'],
   Agents: ['/agents', 'builder'],
-  Hosts: ['/hosts', 'This host'],
+  Hosts: ['/hosts', 'This console'],
   Settings: ['/settings', 'Personal tokens'],
 } as const;
 

@@ -50,7 +50,7 @@ export const loadPublicKey = async (location: KeyLocation): Promise<KeyObject> =
 
 export const readPublicKey = (file: string): Promise<KeyObject> => readKey(file, createPublicKey);
 
-export const publicHalf = (key: KeyObject): KeyObject => (key.type === 'public' ? key : createPublicKey(key));
+const publicHalf = (key: KeyObject): KeyObject => (key.type === 'public' ? key : createPublicKey(key));
 
 export const publicPem = (key: KeyObject): string => publicHalf(key).export({ type: 'spki', format: 'pem' }).toString();
 

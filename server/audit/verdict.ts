@@ -1,3 +1,4 @@
+import { count } from '../count';
 import type { AuditEvent } from './event';
 import { asFault } from './fault';
 import { checkpointSchema } from './statement';
@@ -22,10 +23,8 @@ export async function verdictOf(check: (notes: string[]) => Promise<string>): Pr
   }
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export function restoreNote({ seq, at, actor, data }: AuditEvent): string {
   const { data: replaced } = checkpointSchema.safeParse(data?.replaced);
-  const before = replaced ? ` The log that it replaced had ${counted(replaced.size, 'event')}.` : '';
-  return `Event ${seq}: ${actor?.name} restored the log from a backup of ${counted(seq - 1, 'event')} at ${at}.${before}`;
+  const before = replaced ? ` The log that it replaced had ${count(replaced.size, 'event')}.` : '';
+  return `Event ${seq}: ${actor?.name} restored the log from a backup of ${count(seq - 1, 'event')} at ${at}.${before}`;
 }

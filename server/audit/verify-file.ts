@@ -1,4 +1,5 @@
 import { createHash, type KeyObject } from 'node:crypto';
+import { count } from '../count';
 import { canonicalJson, type JsonObject, sha256 } from '../json';
 import { ChainCheck, parseObject } from './chain-check';
 import { believed, RESTORED } from './checkpoints';
@@ -7,7 +8,7 @@ import type { AuditEvent } from './event';
 import { asFault, Fault } from './fault';
 import { linesOf } from './lines';
 import { type Checkpoint, checkpointSchema, doubtAbout, type Report, reportSchema } from './statement';
-import { counted, restoreNote, type Verdict, verdictOf } from './verdict';
+import { restoreNote, type Verdict, verdictOf } from './verdict';
 
 /** What the verifier has from somewhere other than the thing that it verifies. */
 export interface Anchors {
@@ -39,8 +40,8 @@ export function verifyFile(file: string, { key, checkpoints = [] }: Anchors = {}
         'The key came only from the file itself, so this does not show who signed it. ' +
           `Pass the output of "countersign audit key" with --key. The file's key is ${statement.key}`,
       );
-    if (statement.type === 'checkpoint') return `${counted(statement.size, 'event')}, signed at ${statement.at}.`;
-    return `a report of ${counted(statement.calls, 'call')} with the filter ${JSON.stringify(statement.filter)}, signed at ${statement.at}.`;
+    if (statement.type === 'checkpoint') return `${count(statement.size, 'event')}, signed at ${statement.at}.`;
+    return `a report of ${count(statement.calls, 'call')} with the filter ${JSON.stringify(statement.filter)}, signed at ${statement.at}.`;
   });
 }
 

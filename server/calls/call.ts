@@ -5,7 +5,7 @@ import { STATUSES } from './status';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
-export const decisionSchema = z.object({
+const decisionSchema = z.object({
   verdict: z.enum(['approve', 'deny']),
   by: z.string().describe("A person's email, or rule:ID"),
   at: z.iso.datetime(),

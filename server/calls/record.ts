@@ -82,7 +82,7 @@ export const fixedColumns = (record: CallRecord) => ({
   searchText: searchForm(textsIn([record.params, record.intent]).join('\n')),
 });
 
-export const derivedColumns = (record: CallRecord) => ({
+const derivedColumns = (record: CallRecord) => ({
   status: record.status,
   branch: record.plan?.branch ?? null,
   remote: record.plan?.remote ?? null,

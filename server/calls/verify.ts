@@ -8,8 +8,9 @@ import type { AuditLog } from '../audit/log';
 import { purgedBefore } from '../audit/purge';
 import { lastSeq } from '../audit/rows';
 import { findPublicKey, type KeyLocation, lacksSigningKey, signingKeyFile } from '../audit/signing-key';
-import { counted, restoreNote, type Verdict, verdictOf } from '../audit/verdict';
+import { restoreNote, type Verdict, verdictOf } from '../audit/verdict';
 import type { Anchors } from '../audit/verify-file';
+import { count } from '../count';
 import { checkedEvents } from './verify-rows';
 
 /** Checks the chain, the checkpoints, the calls and the attachments. It writes nothing, and others may go on writing. */
@@ -45,9 +46,9 @@ export function verifyDatabase(log: AuditLog, location: KeyLocation, anchors: An
         1,
       );
     if (chain.signedSize < size)
-      notes.push(`No checkpoint on this host covers the last ${counted(size - chain.signedSize, 'event')} yet.`);
+      notes.push(`No checkpoint on this host covers the last ${count(size - chain.signedSize, 'event')} yet.`);
     const purged = await purgedBefore(log.queries);
     if (purged) notes.push(`Diffs and output from before ${purged} have been purged.`);
-    return `${counted(size, 'event')} and ${counted(calls, 'call')}, against ${counted(statements.length, 'checkpoint')}.`;
+    return `${count(size, 'event')} and ${count(calls, 'call')}, against ${count(statements.length, 'checkpoint')}.`;
   });
 }

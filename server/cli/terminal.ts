@@ -1,5 +1,5 @@
 /** Shows control and direction characters as escapes, so that no text can drive the terminal. */
-export const printable = (text: string): string =>
+const printable = (text: string): string =>
   text.replace(
     /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,

@@ -106,7 +106,8 @@ describe('git_add', () => {
   });
 
   test('stages among thousands of files just what git would', async () => {
-    const repo = box.repository(`mkdir many; (cd many; seq 1200 | xargs touch); echo a >many/1; git add .; git commit -qm many
+    const repo =
+      box.repository(`mkdir many; (cd many; seq 1200 | xargs touch); echo a >many/1; git add .; git commit -qm many
       echo b >many/1; chmod +x many/2; rm many/3 many/4 many/5; mkdir many/4; touch many/4/in many/new many/announced
       ln -s 1 many/5; git add -N many/announced; touch many/6; echo unseen >many/7; git update-index --assume-unchanged many/7`);
     const expected = repo.sh('cp .git/index .git/copy; export GIT_INDEX_FILE=.git/copy; git add .; git write-tree');

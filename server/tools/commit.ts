@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../count';
 import { ToolError } from '../errors';
 import { clearMergeState, commitsIn } from '../git/merge-state';
 import { authorOf, createCommit, isCommitOf, type Person, signsCommits, withIdentity } from '../git/new-commit';
@@ -16,7 +17,7 @@ import { contentNotes } from './writing/content-notes';
 import { pathSchema } from './writing/given-paths';
 import { undoable } from './writing/undoable';
 import { treeDiff } from './writing/version-diff';
-import { commandOf, count, fileEffects, headName, notes, otherEffects, refEffects } from './writing/wording';
+import { commandOf, fileEffects, headName, notes, otherEffects, refEffects } from './writing/wording';
 
 const AUTHOR = /^([^<>\p{Cc}]+)<([^<>\p{Cc}]*)>\s*$/u;
 const MAX_SHOWN_CHARS = 200;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../count';
 import { ToolError } from '../errors';
 import { fastForward, leaveConflicts } from '../git/apply-merge';
 import { commitsIn } from '../git/merge-state';
@@ -23,7 +24,7 @@ import {
 } from './writing/merging';
 import { undoable } from './writing/undoable';
 import { treeDiff } from './writing/version-diff';
-import { commandOf, count, fileEffects, headName, otherEffects, refEffects } from './writing/wording';
+import { commandOf, fileEffects, headName, otherEffects, refEffects } from './writing/wording';
 
 type Way = 'nothing' | 'fast-forward' | 'commit' | 'conflict';
 

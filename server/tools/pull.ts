@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../count';
 import { ToolError } from '../errors';
 import { fastForward } from '../git/apply-merge';
 import { mergeBase } from '../git/merge-tree';
@@ -17,7 +18,6 @@ import { downloadFacts, withDownloads } from './downloads';
 import { endpointFacts, endpointWarnings, linkOf, REMOTE_ERRORS } from './remote-plan';
 import { defineTool, PlanOutdated, skippedHooksField, type ToolContext } from './tool';
 import { refuseDuringOperation } from './writing/merging';
-import { count } from './writing/wording';
 
 interface Pull {
   ref: string;

@@ -1,3 +1,4 @@
+import { count } from '../count';
 import { BRANCHES, shortId } from '../git/ref-names';
 import { readRef, readSymbolicRef } from '../git/refs';
 import { hasHooks } from '../git/remotes/folder';
@@ -10,7 +11,7 @@ import { outgoingEvidence } from './evidence/outgoing';
 import type { Effect, Warning } from './plan';
 import { endpointWarnings } from './remote-plan';
 import type { Description, ToolContext } from './tool';
-import { count, otherEffects } from './writing/wording';
+import { otherEffects } from './writing/wording';
 
 export interface PushPlan {
   remote: string;

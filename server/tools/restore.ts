@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../count';
 import { ToolError } from '../errors';
 import { listPaths } from '../git/paths';
 import { readHead } from '../git/refs';
@@ -17,7 +18,7 @@ import { pathSchema, pathsInRepository } from './writing/given-paths';
 import { findLostWork } from './writing/lost-work';
 import { undoable } from './writing/undoable';
 import { diskDiff, versionDiff } from './writing/version-diff';
-import { commandOf, count, fileEffects, nameOrCount } from './writing/wording';
+import { commandOf, fileEffects, nameOrCount } from './writing/wording';
 
 const paramsSchema = z.strictObject({
   paths: z.array(pathSchema).min(1).describe('Tracked files, folders or globs'),

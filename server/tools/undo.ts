@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count } from '../count';
 import { shortId, shortName } from '../git/ref-names';
 import type { Repository } from '../git/repository';
 import { isRestored, restore } from '../git/snapshots/restore';
@@ -13,7 +14,7 @@ import { fingerprint } from './writing/fingerprint';
 import { describeStranded } from './writing/lost-work';
 import { restoredFiles, undoPreview } from './writing/undo-preview';
 import { undoable } from './writing/undoable';
-import { count, fileEffects, otherEffects, refEffects } from './writing/wording';
+import { fileEffects, otherEffects, refEffects } from './writing/wording';
 
 const UNDONE = 'The call was undone.';
 const UNCERTAIN: Warning = {

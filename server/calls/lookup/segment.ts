@@ -4,7 +4,7 @@ import type { CallFilter } from './filter';
 
 const CAPACITY = 4096;
 
-export const FIELDS = ['branch', 'remote', 'repo', 'agent', 'decidedBy', 'tool', 'status', 'actionClass'] as const;
+const FIELDS = ['branch', 'remote', 'repo', 'agent', 'decidedBy', 'tool', 'status', 'actionClass'] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** `decidedBy` has one name on each line. */

@@ -23,8 +23,6 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-export type Cluster = Awaited<ReturnType<typeof startCluster>>;
-
 /** A PostgreSQL server of its own, on a free port. Without fsync it still loses nothing unless the machine does. */
 export async function startCluster({ fsync = false } = {}) {
   if (!postgresBin) throw new Error('PostgreSQL is not installed: initdb is neither on PATH nor in Debian’s place.');

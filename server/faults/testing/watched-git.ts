@@ -27,8 +27,6 @@ hold
 exit $code
 `;
 
-export type WatchedGit = ReturnType<typeof watchGit>;
-
 /**
  * Puts a git in front of the real one, for servers started with `box.env`. It notes every step that an approved call
  * takes in a folder named `site-*`, and can hold one of them.

@@ -3,8 +3,6 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
-
 /** A receiver on loopback that keeps what it is sent. Set `answer` to make it misbehave. */
 export async function startReceiver() {
   const requests: { url: string; headers: Record<string, string>; body: string; json: any }[] = [];

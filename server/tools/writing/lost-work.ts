@@ -1,3 +1,4 @@
+import { count } from '../../count';
 import { listPaths } from '../../git/paths';
 import { type IndexFile, sameVersion, type Version } from '../../git/staging/index-file';
 import { readFromDisk } from '../../git/staging/overwrite';
@@ -7,7 +8,6 @@ import { commitList } from '../evidence/commits';
 import type { Evidence, Warning } from '../plan';
 import type { ToolContext } from '../tool';
 import { diskDiff, type VersionOf, versionDiff } from './version-diff';
-import { count } from './wording';
 
 export interface Findings {
   warnings: Warning[];

@@ -1,3 +1,4 @@
+import { count } from '../../count';
 import { ToolError } from '../../errors';
 import { type Obstacles, refuseObstacles } from '../../git/obstacles';
 import { operationInProgress } from '../../git/operation';
@@ -6,7 +7,7 @@ import type { Repository } from '../../git/repository';
 import type { Changes } from '../evidence/changes';
 import type { Warning } from '../plan';
 import { listAlso } from './version-diff';
-import { count, notes } from './wording';
+import { notes } from './wording';
 
 export function refuseDuringOperation(repo: Repository, ...allowed: string[]): void {
   const operation = operationInProgress(repo);

@@ -1,3 +1,4 @@
+import { count } from '../../count';
 import { ToolError } from '../../errors';
 import { predictMerge } from '../../git/merge-tree';
 import { listPaths } from '../../git/paths';
@@ -18,7 +19,7 @@ import { stagedContent } from './commit-content';
 import { entriesPrint, fingerprint } from './fingerprint';
 import { conflictError, conflictNotes, withConflicts } from './merging';
 import { undoable } from './undoable';
-import { commandOf, count, fileEffects, refEffects } from './wording';
+import { commandOf, fileEffects, refEffects } from './wording';
 
 // `git stash apply` finds some obstacles only after it has written files, so the result is worked out here first.
 

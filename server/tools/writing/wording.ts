@@ -1,11 +1,10 @@
+import { count } from '../../count';
 import { shortId, shortName } from '../../git/ref-names';
 import type { Head } from '../../git/refs';
 import { commandLine } from '../command-line';
 import type { Effect, Warning } from '../plan';
 
 const MAX_COMMAND_WORDS = 50;
-
-export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** One file by its name, more by their number. */
 export const nameOrCount = (paths: string[]): string =>
