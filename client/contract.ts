@@ -1,7 +1,7 @@
 // Generated from the tool registry by `npm run generate`. Do not edit.
 
 export interface Tools {
-  /** Clone a repository into a new folder, which becomes the default repo of later calls. Credentials come from the server: put none in the URL. Submodules and LFS files are not fetched. On path-exists, use that folder as repo or pick another path. */
+  /** Clone a repository into a new folder; give that folder as repo in later calls. Credentials come from the server: put none in the URL. Submodules and LFS files are not fetched. On path-exists, use that folder as repo or pick another path. */
   git_clone: {
     params: {
       /** https://, http://, ssh://, git://, file:// or user@host:path */

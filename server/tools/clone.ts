@@ -44,7 +44,7 @@ function checkTarget({ target, workspace }: CloneContext): void {
 
 export const gitClone = defineCloningTool({
   description:
-    'Clone a repository into a new folder, which becomes the default repo of later calls. Credentials come from ' +
+    'Clone a repository into a new folder; give that folder as repo in later calls. Credentials come from ' +
     'the server: put none in the URL. Submodules and LFS files are not fetched. On path-exists, use that folder ' +
     'as repo or pick another path.',
   actionClass: 'vcs.remote',
