@@ -23,6 +23,7 @@ const databaseTests = readdirSync('server', { recursive: true, encoding: 'utf8' 
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
