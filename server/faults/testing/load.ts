@@ -79,6 +79,8 @@ export async function startLoad(hosts: LoadedHost[], seed: string, workersPerHos
     const lie = untruth(status, await site.state(), rehearsals.get(site.scenario));
     if (lie) problems.untrue.push(`${name}: ${lie}`);
     ended.push({ site, id, status });
+    // Thousands of them would take minutes to remove at the end.
+    if (status === 'succeeded' && !lie) await site.remove();
   }
 
   const workers = hosts.flatMap((host, hostIndex) =>

@@ -86,8 +86,8 @@ export class Helper {
   private connect(): Connection {
     const { file, execArgv } = entryPoint();
     const child = fork(fileURLToPath(file), [this.notesDir], {
-      // A small young generation keeps the process small, which is its whole purpose.
-      execArgv: [...execArgv, '--max-semi-space-size=1'],
+      // A heap that is collected early keeps the process small, which is its whole purpose.
+      execArgv: [...execArgv, '--optimize-for-size'],
       // Left unset, simple-git's logger asks the terminal about colours five times for each command.
       env: { DEBUG_COLORS: 'no' } as unknown as NodeJS.ProcessEnv,
       cwd: '/',
