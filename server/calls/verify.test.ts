@@ -31,7 +31,7 @@ test('an untouched log verifies, over several pages', async () => {
   const { verify, log } = await history(300);
   expect(await verify()).toEqual({
     fault: null,
-    summary: `${log.head.seq} events and 300 calls, against 1 checkpoint.`,
+    summary: `${log.head.seq.toLocaleString('en')} events and 300 calls, against 1 checkpoint.`,
     notes: [],
   });
 });

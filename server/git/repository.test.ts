@@ -118,7 +118,7 @@ test('once a repository is known, a call costs no more processes than its work',
   const calls: any[] = [
     ['git_branch', { name: 'second', from: 'v1~0' }, ['update-ref']],
     ['git_checkout', { ref: 'first' }, ['switch']],
-    ['git_checkout', { ref: 'feat' }, ['diff-tree', 'status', 'switch']],
+    ['git_checkout', { ref: 'feat' }, ['diff-tree', 'switch']],
     ['git_status', {}, ['status']],
     ['git_diff', { ref: 'main' }, ['diff']],
     ['git_log', {}, ['log']],
