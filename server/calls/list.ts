@@ -51,9 +51,9 @@ async function* find(database: Database, filter: CallFilter, before: number, wan
   const { among, contains } = sqlOf(database);
   const text = filter.q ? [searchForm(filter.q)] : [];
   const source = `calls WHERE ${among('seq', '$1')} ${text[0] ? `AND ${contains('"searchText"', '$2')}` : ''}`;
-  let isWorthReading: ((seq: number) => boolean) | undefined;
+  let isWorthReading: Awaited<ReturnType<typeof mayHold>> | undefined;
   const index = await CallIndex.of(database);
-  const candidates = index.candidates(filter, before, (seq) => isWorthReading?.(seq) ?? true);
+  const candidates = index.candidates(filter, before, (first, last) => isWorthReading?.(first, last) ?? true);
   for (;;) {
     const batch = take(candidates, text[0] ? SEARCHED_AT_ONCE : wanted);
     if (batch.length === 0) return;

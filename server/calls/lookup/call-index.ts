@@ -40,14 +40,18 @@ export class CallIndex {
   }
 
   /** The `seq` of each call that may match all of the filter but its text, newest first. */
-  *candidates(filter: CallFilter, before: number, isWanted: (seq: number) => boolean): Generator<number, void> {
+  *candidates(
+    filter: CallFilter,
+    before: number,
+    isWanted: (first: number, last: number) => boolean,
+  ): Generator<number, void> {
     const conditions = conditionsOf(filter);
     for (const segment of this.segments.toReversed()) {
-      if (segment.firstSeq >= before) continue;
+      if (segment.firstSeq >= before || !isWanted(segment.firstSeq, segment.seqs[segment.size - 1] as number)) continue;
       const rows = segment.select(conditions).slice();
       for (let index = rows.length - 1; index >= 0; index--) {
         const seq = segment.seqs[rows[index] as number] as number;
-        if (seq < before && isWanted(seq)) yield seq;
+        if (seq < before && isWanted(seq, seq)) yield seq;
       }
     }
   }

@@ -68,8 +68,8 @@ export async function indexText(database: Database, signal?: AbortSignal): Promi
   }
 }
 
-/** A test that is false for calls which certainly do not hold `text`, given in search form. */
-export async function mayHold(database: Database, text: string): Promise<(seq: number) => boolean> {
+/** A test that is false for a range of calls which certainly does not hold `text`, given in search form. */
+export async function mayHold(database: Database, text: string): Promise<(first: number, last: number) => boolean> {
   const all = new Set<number>();
   addGrams(all, text, Math.min(text.length, 3));
   const step = Math.ceil(all.size / MAX_QUERY_GRAMS);
@@ -83,5 +83,8 @@ export async function mayHold(database: Database, text: string): Promise<(seq: n
     grams.join(' '),
   );
   for (const row of rows) isRuledOut[row.block] = 0;
-  return (seq) => isRuledOut[blockOf(seq)] !== 1;
+  return (first, last) => {
+    for (let at = blockOf(first); at <= blockOf(last); at++) if (isRuledOut[at] !== 1) return true;
+    return false;
+  };
 }

@@ -16,8 +16,9 @@ case "$GIT_OPTIONAL_LOCKS:$mentioned" in :*/site-*) ;; *) exec '${REAL_GIT}' "$@
 site=\${mentioned#*/site-}
 note='${notes}'/site-\${site%%/*}
 for verb; do case $verb in -*) ;; *) break ;; esac; done
-echo "$verb" >>"$note.steps"
-[ -e "$note.hold" ] && read -r moment step <"$note.hold" && [ "$(wc -l <"$note.steps")" -eq "$step" ] ||
+echo "$verb $$" >>"$note.steps"
+# Steps can run side by side, so each finds its number by its own line.
+[ -e "$note.hold" ] && read -r moment step <"$note.hold" && [ "$(sed -n "\${step}p" "$note.steps")" = "$verb $$" ] ||
   exec '${REAL_GIT}' "$@"
 hold() { : >"$note.held"; while [ -e "$note.hold" ]; do sleep 0.05; done; }
 [ "$moment" = before ] && hold && exec '${REAL_GIT}' "$@"
@@ -39,7 +40,7 @@ export function watchGit(box: Sandbox) {
   return {
     env: { PATH: `${notes}${path.delimiter}${box.env.PATH}` },
     steps: (site: string) =>
-      existsSync(note(site, 'steps')) ? readFileSync(note(site, 'steps'), 'utf8').trim().split('\n') : [],
+      existsSync(note(site, 'steps')) ? (readFileSync(note(site, 'steps'), 'utf8').match(/^\S+/gm) ?? []) : [],
     forget: (site: string) => rmSync(note(site, 'steps'), { force: true }),
     /** Steps count from 1. */
     hold: (site: string, moment: 'before' | 'after', step: number) =>
