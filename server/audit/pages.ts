@@ -3,7 +3,7 @@ import type { Database, Queries } from '../db/database';
 import type { EventRow } from './event';
 import { bySeq, type Plain, readDocuments, sqlOf } from './rows';
 
-const PAGE_ROWS = 400;
+const PAGE_ROWS = 800;
 const PAGE_BYTES = 2 * 1024 * 1024;
 const LAST_KEY = 2 ** 31 - 1;
 

@@ -5,7 +5,7 @@ import { type KeyRange, rangesOf, readEvents, type StoredEvent } from '../audit/
 import { type Plain, readDocuments, readRows, sqlOf } from '../audit/rows';
 import type { Database } from '../db/database';
 import { DECIDERS_SQL } from './lookup/call-index';
-import { type CallRecord, decidersOf, fold, rowOf } from './record';
+import { type CallRecord, decidersOf, derivedColumns, fixedColumns, fold, type rowOf } from './record';
 import { isSameJson } from './same-json';
 
 type StoredCall = Plain<ReturnType<typeof rowOf>> & { deciders: string | null };
@@ -93,9 +93,12 @@ function checkRow({ row, stored }: Followed, folded: CallRecord): void {
     throw differs(fields.find((field) => !isSameJson(stored[field], folded[field])) ?? 'state');
   }
   // From `stored`, since the search text follows the order of its keys.
-  for (const [column, value] of Object.entries(rowOf(stored))) {
-    const expected = value instanceof Date ? value.getTime() : value;
-    if (row[column as keyof StoredCall] !== expected) throw differs(`${column} column`);
+  for (const columns of [fixedColumns(stored), derivedColumns(stored)] as Record<string, unknown>[]) {
+    for (const column in columns) {
+      const value = columns[column];
+      const expected = value instanceof Date ? value.getTime() : value;
+      if (row[column as keyof StoredCall] !== expected) throw differs(`${column} column`);
+    }
   }
   if ((row.deciders?.split('\n') ?? []).sort().join('\n') !== decidersOf(stored).sort().join('\n'))
     throw differs('list of deciders');
