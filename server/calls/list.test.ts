@@ -101,7 +101,7 @@ test('text is found literally, in any case and script and at any length, before 
     for (const q of ['5_xoff', '5%off', 'paths', '\0']) expect(await everyPage(log, { q })).toEqual([[]]);
   }
   const isPossible = await mayHold(log.database, '求書');
-  expect([isPossible(5), isPossible(500)]).toEqual([true, false]);
+  expect([isPossible(5, 5), isPossible(500, 500), isPossible(1, 500)]).toEqual([true, false, true]);
 });
 
 test('a page of large calls is cut short, and the next goes on from there', async () => {
