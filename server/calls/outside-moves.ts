@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AuditLog } from '../audit/log';
 import { repeat, type Stop } from '../repeat';
 import type { Gate } from './gate';
@@ -60,6 +61,8 @@ class Watcher {
 
   /** Nothing can be said of a repository until its first look, so that one does not wait for the next round. */
   async notice(callId: string): Promise<void> {
+    // The agent's reply goes first.
+    await nextTurn();
     const { repo, tool } = await this.gate.store.get(callId);
     if (repo && (tool === 'git_clone' || !this.follower?.gitDirs.has(repo))) await this.round();
   }

@@ -57,7 +57,8 @@ export class Submissions {
 
   private async take(agent: Agent, candidate: Candidate, { repo, joinUnfinished }: Submission): Promise<CallRecord> {
     const { gate } = this;
-    const { request, fields } = candidate;
+    const { request, fields, objection } = candidate;
+    const storable = objection ? redactJson(request.params) : request.params;
     const isRead = fields.actionClass === 'vcs.read';
     await this.allowance.spend(agent.name, Buffer.byteLength(JSON.stringify([request.params, fields.intent])));
     let site: Site;
@@ -66,7 +67,7 @@ export class Submissions {
     } catch (error) {
       return recordFailure(gate, candidate, error);
     }
-    const fingerprint = hashOf([agent.id, gate.node, request.tool, redactJson(request.params), site.repo]);
+    const fingerprint = hashOf([agent.id, gate.node, request.tool, storable, site.repo]);
     const create = () =>
       this.allowance.withRoom(agent.name, () =>
         admit(gate, this.runner, { ...candidate, fields: { ...fields, fingerprint } }, site),

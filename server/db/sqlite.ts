@@ -57,6 +57,8 @@ export function connectSqlite(file: string): Libsql.Database {
     if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
     const connection = new Libsql(file);
     connection.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+    // Four times the default, so that the pages which every commit touches are copied back less often.
+    connection.exec('PRAGMA wal_autocheckpoint = 4000');
     migrate(connection);
     return connection;
   } catch (error) {

@@ -4,7 +4,6 @@ import type { GitConfig } from './config';
 import { EffectiveConfig } from './effective-config';
 import { baseEnvironment, type ConfigPair } from './environment';
 import { stampOf, stat } from './files';
-import { ConfigFiles } from './guard/config-files';
 import { type CheckedConfig, ConfigGuard, type TrustedConfig } from './guard/config-guard';
 import { checkLayout, type Layout } from './guard/layout';
 import { checkAllRefPaths, checkLfsStores } from './guard/links';
@@ -85,7 +84,7 @@ export class GitHost {
     // The ceiling keeps git from finding a repository above the data folder, such as one for the home folder.
     this.nowhere = { cwd: this.folder.notesDir, env: { GIT_CEILING_DIRECTORIES: this.folder.path }, overrides: [] };
     const git: Git = (args, options) => this.runner.run(this.nowhere, 'plan', args, options);
-    this.guard = new ConfigGuard(new ConfigFiles(git), trustedConfig, env.HOME);
+    this.guard = new ConfigGuard(git, trustedConfig, env.HOME);
     this.userConfig = new EffectiveConfig(git, this.runner.env);
   }
 

@@ -44,13 +44,11 @@ export function createProduct(extraEnv: Variables = {}, box = createSandbox()) {
     const from = output.length;
     child = started;
     port = await new Promise<string>((resolve, reject) => {
-      const collect = (text: Buffer) => {
-        output += text;
-        const listening = /listening on port (\d+)/.exec(output.slice(from, from + 100_000));
+      for (const stream of [started.stdout, started.stderr]) stream.on('data', (text) => (output += text));
+      started.stdout.on('data', () => {
+        const listening = /listening on port (\d+)/.exec(output.slice(from));
         if (listening) resolve(listening[1]!);
-      };
-      started.stdout.on('data', collect);
-      started.stderr.on('data', collect);
+      });
       started.once('close', () => reject(new Error(`The server did not start:\n${output.slice(from)}`)));
     });
   }

@@ -157,7 +157,8 @@ export class LocalToolbox implements Toolbox {
 
   private workspaceOf(requester?: Requester): Workspace {
     return new Workspace({
-      ...requester,
+      root: requester?.root,
+      maps: requester?.maps,
       workspaces: this.workspaces,
       dataDir: this.dataDir,
       home: this.options.env.HOME,

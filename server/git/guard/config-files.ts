@@ -15,38 +15,34 @@ export interface ParsedFile {
 
 export const EMPTY: ParsedFile = { config: new GitConfig([]), entries: [] };
 
+/** By content, so that the verdict is on the very bytes that were read. */
+const parsed = new LRUCache<string, Promise<ParsedFile>>({ max: 1000, maxSize: 32 * 1024 * 1024 });
+
 /** Has git parse a config file, once for each content. */
-export class ConfigFiles {
-  /** By content, so that the verdict is on the very bytes that were read. */
-  private readonly parsed = new LRUCache<string, Promise<ParsedFile>>({ max: 1000, maxSize: 32 * 1024 * 1024 });
+export async function parseConfigFile(git: Git, file: string): Promise<ParsedFile> {
+  const input = readWhole(file)?.bytes;
+  if (!input?.length) return EMPTY;
+  const hash = sha256(input);
+  const parsing = parsed.get(hash) ?? parseWithGit(git, file, input);
+  parsed.set(hash, parsing, { size: input.length });
+  return parsing.catch((error) => {
+    parsed.delete(hash);
+    throw error;
+  });
+}
 
-  constructor(private readonly git: Git) {}
-
-  async parse(file: string): Promise<ParsedFile> {
-    const input = readWhole(file)?.bytes;
-    if (!input?.length) return EMPTY;
-    const hash = sha256(input);
-    const parsing = this.parsed.get(hash) ?? this.parseWithGit(file, input);
-    this.parsed.set(hash, parsing, { size: input.length });
-    return parsing.catch((error) => {
-      this.parsed.delete(hash);
-      throw error;
-    });
+async function parseWithGit(git: Git, file: string, input: Buffer): Promise<ParsedFile> {
+  const listed = await git(['config', '--file', '-', '--list', '--no-includes', '-z'], {
+    input,
+    okExitCodes: [128],
+  });
+  if (listed.exitCode !== 0) {
+    throw new ToolError(
+      'git-error',
+      listed.stderr.trim().replace('standard input', () => file),
+    );
   }
-
-  private async parseWithGit(file: string, input: Buffer): Promise<ParsedFile> {
-    const listed = await this.git(['config', '--file', '-', '--list', '--no-includes', '-z'], {
-      input,
-      okExitCodes: [128],
-    });
-    if (listed.exitCode !== 0) {
-      throw new ToolError(
-        'git-error',
-        listed.stderr.trim().replace('standard input', () => file),
-      );
-    }
-    const all = splitNul(listed.bytes).map(parseEntry);
-    const judged = all.map((entry) => ({ ...entry, verdict: judge(entry) }));
-    return { config: new GitConfig(all), entries: judged.filter(({ verdict }) => verdict !== 'drop') };
-  }
+  const all = splitNul(listed.bytes).map(parseEntry);
+  const judged = all.map((entry) => ({ ...entry, verdict: judge(entry) }));
+  return { config: new GitConfig(all), entries: judged.filter(({ verdict }) => verdict !== 'drop') };
 }

@@ -4,8 +4,9 @@ import { sha256 } from '../../json';
 import { redact } from '../../redact';
 import { type ConfigEntry, formatConfig } from '../config';
 import { absoluteFrom, realPath } from '../files';
+import type { Git } from '../runner';
 import type { Workspace } from '../workspace';
-import { type ConfigFiles, EMPTY, type ParsedFile } from './config-files';
+import { EMPTY, type ParsedFile, parseConfigFile } from './config-files';
 import { confineLink, type Layout, layoutAt } from './layout';
 import { submodulesOf } from './submodules';
 
@@ -47,7 +48,7 @@ function unsafe(entry: ConfigEntry, file: string, repo: string): ToolError {
 /** Reads a repository's own config, and lets through only what is harmless or what an admin has trusted. */
 export class ConfigGuard {
   constructor(
-    private readonly files: ConfigFiles,
+    private readonly git: Git,
     private readonly trustedConfig: TrustedConfig,
     private readonly home = '',
   ) {}
@@ -70,7 +71,7 @@ export class ConfigGuard {
 
   private async checkRepository(layout: Layout, check: Check): Promise<ConfigEntry[]> {
     const file = `${layout.commonDir}/config`;
-    const parsed = await this.files.parse(confineLink(file, check.workspace));
+    const parsed = await parseConfigFile(this.git, confineLink(file, check.workspace));
     if ((parsed.config.get('extensions.refStorage') ?? 'files') !== 'files' && layout.top === check.top) {
       throw new ToolError(
         'git-error',
@@ -81,13 +82,13 @@ export class ConfigGuard {
     if (!parsed.config.getBoolean('extensions.worktreeConfig')) return entries;
     const own = `${layout.gitDir}/config.worktree`;
     return entries.concat(
-      await this.checkFile(own, await this.files.parse(confineLink(own, check.workspace)), layout, check),
+      await this.checkFile(own, await parseConfigFile(this.git, confineLink(own, check.workspace)), layout, check),
     );
   }
 
   private async checkSubmodules(layout: Layout, check: Check, seen = new Set<string>()): Promise<void> {
     // A .gitmodules with conflict markers must not lock the repository; git is kept out of submodules in any case.
-    const gitmodules = await this.files.parse(`${layout.top}/.gitmodules`).catch(() => EMPTY);
+    const gitmodules = await parseConfigFile(this.git, `${layout.top}/.gitmodules`).catch(() => EMPTY);
     for (const submodule of submodulesOf(layout, gitmodules.config.entries)) {
       if (seen.has(submodule.top)) continue;
       seen.add(submodule.top);
@@ -114,7 +115,13 @@ export class ConfigGuard {
       // Trusting an include trusts its name. What the file holds is checked like the rest, and git reads a copy.
       if (depth === MAX_INCLUDE_DEPTH) throw new ToolError('unsafe-repo', `The includes in ${file} go in a circle.`);
       const included = this.pathOf(value, path.dirname(file));
-      const entries = await this.checkFile(included, await this.files.parse(included), layout, check, depth + 1);
+      const entries = await this.checkFile(
+        included,
+        await parseConfigFile(this.git, included),
+        layout,
+        check,
+        depth + 1,
+      );
       const copy = `include-${check.files.size}`;
       check.files.set(copy, formatConfig(entries));
       kept.push({ key, value: copy });
@@ -131,7 +138,9 @@ export class ConfigGuard {
 
   private async isBare(commonDir: string, workspace: Workspace): Promise<boolean> {
     const files = await Promise.all(
-      ['config', 'config.worktree'].map((name) => this.files.parse(confineLink(`${commonDir}/${name}`, workspace))),
+      ['config', 'config.worktree'].map((name) =>
+        parseConfigFile(this.git, confineLink(`${commonDir}/${name}`, workspace)),
+      ),
     );
     return files.some(({ config }) => config.getBoolean('core.bare'));
   }

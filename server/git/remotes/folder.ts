@@ -2,8 +2,9 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { quote } from 'shell-quote';
 import { ToolError } from '../../errors';
-import { formatConfig, parseEntry } from '../config';
+import { formatConfig } from '../config';
 import { absoluteFrom, listFolder, readLine, realPath, stat } from '../files';
+import { parseConfigFile } from '../guard/config-files';
 import { checkAllRefPaths, type GitFolders, placesReached } from '../guard/links';
 import type { Git } from '../runner';
 
@@ -58,10 +59,8 @@ export async function serviceCommand(
   if (folder) {
     checkAllRefPaths(folder);
     const { commonDir } = folder;
-    const listing = await git(['config', '--file', `${commonDir}/config`, '--no-includes', '--list', '-z']);
-    const kept = listing.stdout
-      .split('\0')
-      .map(parseEntry)
+    const { config } = await parseConfigFile(git, `${commonDir}/config`);
+    const kept = config.entries
       // updateInstead would check files out, through that repository's filters.
       .filter(({ key, value }) => KEPT_KEY.test(key) && !/^updateInstead$/i.test(value ?? ''));
     writeFileSync(`${scratch}/config`, formatConfig(kept));
@@ -72,5 +71,5 @@ export async function serviceCommand(
     env.push(`GIT_OBJECT_DIRECTORY=${commonDir}/objects`);
   }
   const overrides = ['core.hooksPath=/dev/null', 'receive.autoGc=false', 'safe.directory=*'];
-  return quote(['env', ...env, 'git', ...overrides.flatMap((each) => ['-c', each]), service]);
+  return `export ${quote(env)}; exec git ${quote([...overrides.flatMap((each) => ['-c', each]), service])}`;
 }
