@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { afterAll, expect, test } from 'vitest';
 import { packagePath } from '../package-root';
-import { createProduct } from '../testing/product';
+import { BIN, createProduct } from '../testing/product';
 
 const product = createProduct();
 afterAll(() => product.remove());
@@ -15,4 +17,11 @@ test('every command says what it does, and is in the manual', async () => {
     expect(line).toMatch(/\S {2,}[A-Z]\w+ /);
     expect(manual).toContain(`\`${line.trim().split(' ')[0]}`);
   }
+});
+
+test('a command whose reader has gone does its work and prints no stack', async () => {
+  const command = spawn(process.execPath, [BIN, 'agent', 'add', 'builder'], { env: product.env });
+  command.stdout.destroy();
+  expect(await text(command.stderr)).not.toContain('EPIPE');
+  expect(await product.cli('agent', 'list')).toContain('builder');
 });

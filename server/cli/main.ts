@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../errors';
+import { messageOf, systemErrorCode } from '../errors';
 import { printError } from './terminal';
 
 /** Only the command that is asked for is loaded: `hook` runs before each of an agent's shell commands. */
@@ -20,6 +20,12 @@ const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   restore: () => import('./restore'),
   'move-to-postgres': () => import('./move-to-postgres'),
 };
+
+// A reader that leaves early, such as `head`, must not cut a command short in the middle of its work.
+process.stdout.on('error', (error) => {
+  if (systemErrorCode(error) !== 'EPIPE') printError(`countersign: cannot write the output: ${error.message}`);
+  process.exitCode = 1;
+});
 
 const program = new Command('countersign')
   .description("Approve, run and audit AI agents' git operations")
